@@ -1,0 +1,28 @@
+package commit
+
+import "fmt"
+
+// Code names a refusal. Codes are stable: programs branch on them.
+type Code string
+
+// FeatureOff refuses a command whose section the rule set leaves out.
+const FeatureOff Code = "feature_off"
+
+// Refusal is the rules saying no. Decisions return it as their error, and it is
+// recorded as the only event of its commit.
+type Refusal struct {
+	Code   Code   `json:"code"`
+	Detail string `json:"detail"`
+	// Players are those whom the refused command named.
+	Players []string `json:"players,omitempty"`
+}
+
+// Refuse returns a *Refusal.
+func Refuse(code Code, format string, args ...any) error {
+	return &Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// EventType implements Event.
+func (*Refusal) EventType() string { return "CommandRefused.v1" }
+
+func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }

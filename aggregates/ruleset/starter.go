@@ -1,0 +1,46 @@
+package ruleset
+
+import "slices"
+
+// Starter says how a new player's deck is dealt.
+type Starter struct {
+	// Groups are in order of id. Their draws sum to Size.
+	Groups      []StarterGroup `json:"groups"`
+	Size        int            `json:"size"`
+	GroupWeight int64          `json:"group_weight"`
+	MaxCopies   int            `json:"max_copies"`
+	// Styles is never empty, and the first is the default.
+	Styles []Style `json:"styles"`
+}
+
+// StarterGroup is a table from which a number of a deck's cards are drawn.
+type StarterGroup struct {
+	ID    int `json:"group"`
+	Draws int `json:"draws"`
+	// Cards are in order of id.
+	Cards []WeightedCard `json:"cards"`
+}
+
+// Style is a choice of starter deck.
+type Style struct {
+	ID string `json:"id"`
+	// Each guaranteed card replaces one draw from its group.
+	Guaranteed []CardID `json:"guaranteed,omitempty"`
+}
+
+// Style returns the style with an id, the default for an empty id, or nil.
+func (s *Starter) Style(id string) *Style {
+	for i := range s.Styles {
+		if id == "" || s.Styles[i].ID == id {
+			return &s.Styles[i]
+		}
+	}
+	return nil
+}
+
+// GroupOf returns the index of the first group that holds a card, or -1.
+func (s *Starter) GroupOf(card CardID) int {
+	return slices.IndexFunc(s.Groups, func(g StarterGroup) bool {
+		return slices.ContainsFunc(g.Cards, func(w WeightedCard) bool { return w.Card == card })
+	})
+}

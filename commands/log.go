@@ -1,0 +1,63 @@
+package commands
+
+import (
+	"context"
+	"errors"
+
+	"starledger/aggregates/commit"
+)
+
+// ErrConflict says that a realm's log does not end where an append expected.
+// Nothing of that append was stored.
+var ErrConflict = errors.New("the log does not end at the expected commit")
+
+// MaxReadBytes is the sum of record sizes at which a Log stops adding records
+// to one read or delivery.
+const MaxReadBytes = 8 << 20
+
+// Log is the durable history of every realm, one sequence of commits each.
+//
+// All methods may be called at once from many goroutines, and from many
+// processes unless the log is embedded. Each returns soon after its context
+// ends. A log never shows part of a commit, a commit that is not yet durable,
+// or a commit without all those before it. History that is missing or
+// unreadable is reported as a *commit.DamageError. Any other error means that
+// the store is away, and a later call may succeed. No error quotes a password.
+//
+// Realm ids are 1 to 40 lower-case letters, digits and hyphens.
+type Log interface {
+	// Realms lists the realms, in any order. It includes every realm that has a
+	// commit, and may include one whose first append failed.
+	Realms(ctx context.Context) ([]string, error)
+
+	// Append stores all of the records or none, if the realm's log ends at
+	// after. The records have consecutive positions from after.Position+1, and
+	// their sizes sum to at most commit.MaxBytes.
+	//
+	// It returns nil once they are durable, also if an earlier call with the
+	// same records stored them, whatever has been appended since. It returns
+	// ErrConflict if the log is shorter, longer or different. After any other
+	// error the outcome is unknown, and the caller sends the same records again.
+	Append(ctx context.Context, realm string, after commit.Mark, records []commit.Record) error
+
+	// Read returns up to limit consecutive records from position after+1. It
+	// sees every append that returned before the call. It may return fewer than
+	// there are, but returns none only at or past the end, or for an unknown realm.
+	Read(ctx context.Context, realm string, after int64, limit int) ([]commit.Record, error)
+
+	// Head returns the last commit's mark, or the zero mark for an unknown realm.
+	// It sees every append that returned before the call.
+	Head(ctx context.Context, realm string) (commit.Mark, error)
+
+	// Follow delivers every record from position after+1, in order and each once,
+	// and then new ones as they are appended, by any process. It returns only
+	// with an error: the context's, deliver's or the store's. The caller may then
+	// follow again from the last record that it got.
+	Follow(ctx context.Context, realm string, after int64, deliver func([]commit.Record) error) error
+
+	// String names the store for log lines and answers, without any password.
+	String() string
+
+	// Close releases the store. Calls that are under way return an error.
+	Close() error
+}
