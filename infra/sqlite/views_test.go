@@ -1,0 +1,17 @@
+package sqlite
+
+import (
+	"testing"
+
+	"starledger/infra/viewtest"
+	"starledger/projections"
+)
+
+func TestViewsContract(t *testing.T) {
+	dir := t.TempDir()
+	viewtest.Run(t, func(t *testing.T) projections.Store {
+		views, err := OpenViews(dir)
+		must(t, err)
+		return views
+	})
+}
