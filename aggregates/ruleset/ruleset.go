@@ -27,6 +27,14 @@ type RuleSet struct {
 	Events  []LiveEvent `json:"events,omitempty"`
 	Starter *Starter    `json:"starter,omitzero"`
 	Level   *Level      `json:"level,omitzero"`
+
+	WelcomePack *WelcomePack `json:"welcome_pack,omitzero"`
+	Shop        *Shop        `json:"shop,omitzero"`
+	Trades      *Trades      `json:"trades,omitzero"`
+	Matches     *Matches     `json:"matches,omitzero"`
+	Wagers      *Wagers      `json:"wagers,omitzero"`
+	Ladders     []Ladder     `json:"ladders,omitempty"`
+	Freeze      *Freeze      `json:"freeze,omitzero"`
 }
 
 // Season says how long a season lasts.
@@ -84,7 +92,7 @@ type Card struct {
 	Attack  int    `json:"attack"`
 	Defence int    `json:"defence"`
 	// Password is eight digits, or empty. Only admins and auditors may see it.
-	Password string `json:"password,omitzero"`
+	Password string `json:"password,omitzero" diff:"secret"`
 	// StarCost is the price in the password shop, or nil if the card has none.
 	StarCost   *int64 `json:"star_cost,omitzero"`
 	Rarity     Rarity `json:"rarity" enum:"common,uncommon,rare,very_rare"`

@@ -5,10 +5,11 @@ import "slices"
 // Starter says how a new player's deck is dealt.
 type Starter struct {
 	// Groups are in order of id. Their draws sum to Size.
-	Groups      []StarterGroup `json:"groups"`
-	Size        int            `json:"size"`
-	GroupWeight int64          `json:"group_weight"`
-	MaxCopies   int            `json:"max_copies"`
+	Groups []StarterGroup `json:"groups"`
+	Size   int            `json:"size"`
+	// GroupWeight is each group's total weight, or zero if the totals differ.
+	GroupWeight int64 `json:"group_weight"`
+	MaxCopies   int   `json:"max_copies"`
 	// Styles is never empty, and the first is the default.
 	Styles []Style `json:"styles"`
 }

@@ -1,0 +1,67 @@
+package ruleset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Fault is one thing wrong with a rule set. A fault of a whole file is at line 1.
+type Fault struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// String gives "file:line: message".
+func (f Fault) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message) }
+
+// Faults is the error of a failed check, in order of file name and line. After
+// MaxFaults entries, a last one says how many more there are.
+type Faults []Fault
+
+// Error gives one fault a line.
+func (faults Faults) Error() string {
+	lines := make([]string, len(faults))
+	for i, fault := range faults {
+		lines[i] = fault.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// listed sorts and caps the faults.
+func (faults Faults) listed() Faults {
+	slices.SortStableFunc(faults, func(a, b Fault) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	if len(faults) <= MaxFaults {
+		return faults
+	}
+	rest := faults[MaxFaults]
+	rest.Message = fmt.Sprintf("and %s from here on; only the first %d are listed", plural(len(faults)-MaxFaults, "more fault"), MaxFaults)
+	return append(faults[:MaxFaults:MaxFaults], rest)
+}
+
+// place is a line of a file, at which faults can be reported.
+type place struct {
+	faults *Faults
+	file   string
+	line   int
+}
+
+func (p place) fault(format string, args ...any) {
+	*p.faults = append(*p.faults, Fault{File: p.file, Line: p.line, Message: fmt.Sprintf(format, args...)})
+}
+
+func (p place) atLine(line int) place {
+	p.line = line
+	return p
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

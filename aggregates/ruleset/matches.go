@@ -1,0 +1,70 @@
+package ruleset
+
+import "starledger/aggregates/calendar"
+
+// Matches are the settings of duels between two players.
+type Matches struct {
+	// Formats are the values of n in "best of n", in ascending order.
+	Formats           []int             `json:"formats"`
+	DefaultFormat     int               `json:"default_format"`
+	AllowEvenFormats  bool              `json:"allow_even_formats"`
+	DefaultTicks      int               `json:"default_ticks"`
+	ChallengeExpiry   calendar.Duration `json:"challenge_expiry"`
+	ChallengeCooldown calendar.Duration `json:"challenge_cooldown"`
+	RematchWithin     calendar.Duration `json:"rematch_within"`
+	// Expiry counts from the match's last report.
+	Expiry      calendar.Duration `json:"expiry"`
+	RoundDelay  calendar.Duration `json:"round_delay"`
+	ResultDelay calendar.Duration `json:"result_delay"`
+	// MaxPerArena is zero if there is no limit.
+	MaxPerArena int `json:"max_per_arena"`
+	// AllowedCommands are sorted and in lower case, without a slash or a prefix.
+	AllowedCommands []string `json:"allowed_commands,omitempty"`
+	// Modes is never empty, and the first is the default.
+	Modes []Mode `json:"modes"`
+}
+
+// Mode is a kind of match.
+type Mode struct {
+	ID    string `json:"id"`
+	Judge Judge  `json:"judge" enum:"reported,reaction"`
+	// DefaultFormat is the mode's own, or else that of Matches.
+	DefaultFormat int  `json:"default_format"`
+	Arena         bool `json:"arena"`
+	// Ladder is the id of the ladder that the mode counts for, or empty.
+	Ladder string `json:"ladder,omitzero"`
+	Wagers bool   `json:"wagers"`
+}
+
+// Judge says who decides a round.
+type Judge string
+
+// The judges: the game reports the winner, or the ledger compares reactions.
+const (
+	JudgeReported Judge = "reported"
+	JudgeReaction Judge = "reaction"
+)
+
+// Ladder says which matches count for a ranking, and how it is ordered.
+type Ladder struct {
+	ID         string `json:"id"`
+	Rating     Rating `json:"rating" enum:"none,glicko2"`
+	MinTurns   int    `json:"min_turns"`
+	MinSeconds int    `json:"min_seconds"`
+	// PairWinsPerDay is nil if there is no cap.
+	PairWinsPerDay *int `json:"pair_wins_per_day,omitzero"`
+	// SameIPStreak is zero if no flag is ever raised.
+	SameIPStreak int `json:"same_ip_streak"`
+	// QueueOnly leaves out matches that began with a challenge.
+	QueueOnly     bool `json:"queue_only"`
+	RequireReplay bool `json:"require_replay"`
+}
+
+// Rating is the system by which a ladder rates players.
+type Rating string
+
+// The rating systems. An Unrated ladder orders by wins.
+const (
+	Unrated Rating = "none"
+	Glicko2 Rating = "glicko2"
+)

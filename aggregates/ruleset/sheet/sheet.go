@@ -1,0 +1,154 @@
+// Package sheet reads a table as spreadsheets save it: with any usual
+// separator, encoding and line end, a title above the header, headers in any
+// case and order, empty rows and extra columns. What is ambiguous is refused.
+package sheet
+
+import (
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"starledger/aggregates/ruleset/internal/spelling"
+	"starledger/aggregates/ruleset/internal/textfile"
+)
+
+// MaxRows is the most rows that a table may have below its header.
+const MaxRows = 250_000
+
+// Problem is something wrong at one line of a file: it has a Line, counted from
+// 1, and a Message.
+type Problem = textfile.Problem
+
+// Column describes a column that the caller wants.
+type Column struct {
+	Name string
+	// Aliases are other headers for the column, used if none says Name.
+	Aliases []string
+	// Required columns must be in the header. Any cell may be empty.
+	Required bool
+	// Numeric columns hold whole numbers. Together they show whether the table
+	// writes a thousand as 1,000 or as 1.000.
+	Numeric bool
+}
+
+// Table is the rows below a header.
+type Table struct {
+	HeaderLine int
+	Rows       []Row
+	// Skipped counts the rows that were reported as problems and are not in Rows.
+	Skipped int
+
+	columns []Column
+	// decimalMark is '.' or ',', or 0 if the table does not show which it uses.
+	decimalMark byte
+}
+
+// Row is one row that is not empty.
+type Row struct {
+	// Line is the line of the file on which the row starts.
+	Line int
+
+	table *Table
+	// cells are in the order of table.columns.
+	cells []string
+}
+
+// Read reads the wanted columns of a table. It returns no table if the header
+// or the whole file is unusable; other problems come with the remaining rows.
+func Read(data []byte, columns []Column) (*Table, []Problem) {
+	text, problem := textfile.Decode(data)
+	if problem != nil {
+		return nil, []Problem{*problem}
+	}
+	head, problem := findHeader(text, columns)
+	if problem != nil {
+		return nil, []Problem{*problem}
+	}
+	places, problems := head.place(columns)
+	if places == nil {
+		return nil, problems
+	}
+
+	t := &Table{HeaderLine: head.line, columns: columns}
+	for _, title := range head.above {
+		if t.row(title, places).looksLikeData() {
+			t.Skipped++
+			problems = append(problems, *textfile.Problemf(title.line, "this row is above the header, which is on line %d; move it below", head.line))
+		}
+	}
+	for record, ok := head.rest.next(); ok; record, ok = head.rest.next() {
+		switch problem := head.check(record); {
+		case len(t.Rows)+t.Skipped == MaxRows:
+			return nil, []Problem{*textfile.Problemf(record.line, "the table has more than %d rows", MaxRows)}
+		case problem != nil:
+			t.Skipped++
+			problems = append(problems, *problem)
+		case !head.repeatedBy(record):
+			// A note in an extra column does not make a row.
+			if row := t.row(record, places); slices.ContainsFunc(row.cells, filled) {
+				t.Rows = append(t.Rows, row)
+			}
+		}
+	}
+	t.decimalMark = t.findDecimalMark(head.rest.separator)
+	return t, problems
+}
+
+func filled(cell string) bool { return cell != "" }
+
+func (t *Table) row(from record, places []int) Row {
+	row := Row{Line: from.line, table: t, cells: make([]string, len(places))}
+	for i, place := range places {
+		if place < 0 || place >= len(from.cells) {
+			continue
+		}
+		row.cells[i] = from.cells[place]
+		if t.columns[i].Numeric {
+			row.cells[i] = plainNumber(row.cells[i])
+		}
+	}
+	return row
+}
+
+// looksLikeData tells a misplaced row, which must not be lost, from a title.
+func (r Row) looksLikeData() bool {
+	numbers := 0
+	for i, column := range r.table.columns {
+		switch {
+		case !column.Required:
+		case r.cells[i] == "", column.Numeric && !digitsOnly(r.cells[i]):
+			return false
+		case column.Numeric:
+			numbers++
+		}
+	}
+	return numbers > 0
+}
+
+// cell panics for a column that Read was not given, which is the caller's bug.
+func (r Row) cell(column string) string {
+	return r.cells[slices.IndexFunc(r.table.columns, func(c Column) bool { return c.Name == column })]
+}
+
+// Empty reports whether a cell is empty or its column is absent.
+func (r Row) Empty(column string) bool { return r.cell(column) == "" }
+
+// Text returns a cell without surrounding spaces, in Unicode's composed form
+// (NFC), so that it is the same whichever system saved it.
+func (r Row) Text(column string) string { return norm.NFC.String(r.cell(column)) }
+
+// Bool reads yes or no, 1 or 0, and TRUE or FALSE as spreadsheets write them in
+// the common Western languages. The second result is false for anything else.
+func (r Row) Bool(column string) (value, ok bool) {
+	if n, err := r.Int(column); err == nil {
+		return n == 1, n == 0 || n == 1
+	}
+	switch spelling.Fold(r.Text(column)) {
+	case "yes", "y", "true", "t", "sí", "si", "sim", "ja", "oui", "verdadero", "verdadeiro", "wahr", "waar", "vrai", "vero":
+		return true, true
+	case "no", "n", "false", "f", "não", "nein", "nee", "non", "falso", "falsch", "onwaar", "faux":
+		return false, true
+	default:
+		return false, false
+	}
+}
