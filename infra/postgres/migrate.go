@@ -1,0 +1,77 @@
+package postgres
+
+import (
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+//go:embed migrations/001_log.sql
+var createLog string
+
+// migrations take the log's schema from each version to the next. One that was
+// released never changes.
+var migrations = []string{createLog}
+
+// migrationScript is sent as one message, which the server runs and commits
+// without its client. A node that stalls therefore never holds the lock.
+const migrationScript = `
+select pg_advisory_xact_lock(%[1]d);
+do $migration$ begin
+	if not exists (select from pg_namespace where nspname = 'starledger') then
+		create schema starledger;
+	end if;
+	create table if not exists starledger.migrations (
+		version integer primary key, applied_at timestamptz not null default now());
+	if not exists (select from starledger.migrations where version = %[2]d) then
+		%[3]s
+		insert into starledger.migrations (version) values (%[2]d);
+	end if;
+end $migration$`
+
+// The SQLSTATE codes that the package tells apart.
+const (
+	uniqueViolation = "23505"
+	undefinedTable  = "42P01"
+	dataCorrupted   = "XX001"
+	indexCorrupted  = "XX002"
+)
+
+func sqlState(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+// lockKey returns the key of the advisory lock on a schema.
+func lockKey(schema string) int64 {
+	sum := sha256.Sum256([]byte(application + " " + schema))
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
+}
+
+// migrate brings the log's schema up to date. Each new connection runs it, so an
+// upgrade by another node is noticed, and it changes nothing in the usual case.
+func migrate(ctx context.Context, conn *pgx.Conn) error {
+	var version int
+	err := conn.QueryRow(ctx, "select coalesce(max(version), 0) from starledger.migrations").Scan(&version)
+	if err != nil && sqlState(err) != undefinedTable {
+		return err
+	}
+	if version > len(migrations) {
+		return fmt.Errorf("the log's schema has version %d, and this build knows up to version %d; upgrade starledger", version, len(migrations))
+	}
+	for ; version < len(migrations); version++ {
+		script := fmt.Sprintf(migrationScript, lockKey("starledger"), version+1, migrations[version])
+		if _, err := conn.Exec(ctx, script); err != nil {
+			return fmt.Errorf("set up version %d of the schema starledger: %w", version+1, err)
+		}
+	}
+	return nil
+}

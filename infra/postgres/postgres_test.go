@@ -1,0 +1,69 @@
+package postgres
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"starledger/commands"
+	"starledger/infra/logtest"
+	"starledger/infra/pgtest"
+	"starledger/infra/viewtest"
+	"starledger/projections"
+)
+
+// hangGuard ends a test that would otherwise wait forever.
+const hangGuard = time.Minute
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func openTestLog(t testing.TB, url string) *Log {
+	t.Helper()
+	log, err := OpenLog(url)
+	must(t, err)
+	t.Cleanup(func() { must(t, log.Close()) })
+	return log
+}
+
+func openTestViews(t testing.TB, url string) *Views {
+	t.Helper()
+	views, err := OpenViews(url)
+	must(t, err)
+	t.Cleanup(func() { must(t, views.Close()) })
+	return views
+}
+
+// connectAdmin returns a connection such as an admin's psql has.
+func connectAdmin(t testing.TB, url string) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	must(t, err)
+	t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	return conn
+}
+
+// TestContracts runs both suites in one database, as a node may.
+func TestContracts(t *testing.T) {
+	url := pgtest.Start(t).NewDatabase(t)
+	t.Run("log", func(t *testing.T) {
+		logtest.Run(t, func(t *testing.T) commands.Log { return openTestLog(t, url) })
+	})
+	t.Run("views", func(t *testing.T) {
+		viewtest.Run(t, func(t *testing.T) projections.Store { return openTestViews(t, url) })
+	})
+}
+
+func BenchmarkLog(b *testing.B) {
+	logtest.Benchmark(b, openTestLog(b, pgtest.Start(b).NewDatabase(b)))
+}
+
+func BenchmarkViews(b *testing.B) {
+	viewtest.Benchmark(b, openTestViews(b, pgtest.Start(b).NewDatabase(b)))
+}
