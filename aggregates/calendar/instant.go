@@ -19,6 +19,9 @@ const (
 	lastYear  = 9000
 )
 
+// Last is the end of the year 9999, later than any commit or deadline.
+const Last Instant = 253_402_300_799_999
+
 // At returns the instant that holds t.
 func At(t time.Time) Instant { return Instant(t.UnixMilli()) }
 

@@ -3,6 +3,7 @@ package commit
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 )
 
@@ -29,3 +30,7 @@ type Mark struct {
 	Position int64
 	Hash     Hash
 }
+
+// ErrDiverged says that a mark is not part of a log's history. Whatever reached
+// that mark was built from another log, or from a part that a restore took away.
+var ErrDiverged = errors.New("the log does not hold the commit that was reached")

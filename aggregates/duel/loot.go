@@ -1,0 +1,110 @@
+package duel
+
+import (
+	"slices"
+
+	"starledger/aggregates/books"
+	"starledger/aggregates/draw"
+	"starledger/aggregates/limits"
+	"starledger/aggregates/ruleset"
+)
+
+// Odds names a pool and its adjustments. With the rule set and the opponent, it
+// gives the table of a draw, so events need not repeat the table.
+type Odds struct {
+	Tier ruleset.Tier     `json:"tier"`
+	Pool ruleset.PoolName `json:"pool"`
+	// Plenty lists, in order, the pool's cards of which the player owns the
+	// threshold or more.
+	Plenty []ruleset.CardID `json:"plenty,omitempty"`
+	// CardLimits lists the limits whose cards are out of the draw.
+	CardLimits []string `json:"card_limits,omitempty"`
+}
+
+// OddsFor returns the odds of a player who owns the given copies of each card.
+func OddsFor(rules *ruleset.RuleSet, opponent *ruleset.Opponent, tier ruleset.Tier, pool ruleset.PoolName,
+	allowance limits.Allowance, copies func(ruleset.CardID) int,
+) Odds {
+	odds := Odds{Tier: tier, Pool: pool, CardLimits: allowance.CardLimits}
+	if rule := rules.Duels.Copies; rule != nil {
+		for _, entry := range opponent.Drops(tier, pool) {
+			if copies(entry.Card) >= rule.Threshold {
+				odds.Plenty = append(odds.Plenty, entry.Card)
+			}
+		}
+	}
+	return odds
+}
+
+// Table returns the weights. The odds that are shown, the draw and its receipt
+// all come from here.
+func (o Odds) Table(rules *ruleset.RuleSet, opponent *ruleset.Opponent) []draw.Entry {
+	var reached []ruleset.Limit
+	for _, limit := range rules.Limits {
+		if slices.Contains(o.CardLimits, limit.ID) {
+			reached = append(reached, limit)
+		}
+	}
+	drops := opponent.Drops(o.Tier, o.Pool)
+	table := make([]draw.Entry, 0, len(drops))
+	for _, entry := range drops {
+		if slices.ContainsFunc(reached, func(l ruleset.Limit) bool { return l.Covers(entry.Card, rules.Card(entry.Card).Rarity) }) {
+			continue
+		}
+		weight := entry.Weight
+		if _, plenty := slices.BinarySearch(o.Plenty, entry.Card); !plenty && rules.Duels.Copies != nil {
+			weight *= rules.Duels.Copies.Divisor
+		}
+		table = append(table, draw.Entry{ID: int64(entry.Card), Weight: weight})
+	}
+	return table
+}
+
+// Loot is what a win gave.
+type Loot struct {
+	Odds Odds `json:"odds"`
+	// Card is 0 if limits emptied the pool.
+	Card   ruleset.CardID `json:"card,omitzero"`
+	Rarity ruleset.Rarity `json:"rarity,omitzero"`
+	Stars  int64          `json:"stars"`
+	// OverLimit and OverCeiling are the stars that were withheld, because of a
+	// limit on stars and because of max_balance.
+	OverLimit   int64 `json:"over_limit,omitzero"`
+	OverCeiling int64 `json:"over_ceiling,omitzero"`
+}
+
+// Withheld returns the stars of the reward that were not paid.
+func (l *Loot) Withheld() int64 { return l.OverLimit + l.OverCeiling }
+
+// DrawLoot decides what a win gives, under the rule set that the duel began
+// with and for the player's book as it is at the end.
+func (s *Started) DrawLoot(rules *ruleset.RuleSet, win *Ended, book books.Book) *Loot {
+	if !s.Allowance.Rewarded() {
+		return nil
+	}
+	opponent := rules.Duels.Opponent(s.Opponent)
+	loot := &Loot{Odds: OddsFor(rules, opponent, s.Tier, ruleset.PoolFor(win.Rank, win.Axis), s.Allowance, book.Copies)}
+	if table := loot.Odds.Table(rules, opponent); len(table) > 0 {
+		loot.Card = ruleset.CardID(draw.New(win.Secret, s.Duel, win.PlayerSeed).Pick(table).Chosen)
+		loot.Rarity = rules.Card(loot.Card).Rarity
+	}
+	due := rules.Duels.Stars.For(win.Rank, win.Axis)
+	if s.Allowance.MaxStars > 0 {
+		loot.OverLimit = max(0, due-s.Allowance.MaxStars)
+	}
+	loot.Stars = min(due-loot.OverLimit, book.Room(rules))
+	loot.OverCeiling = due - loot.OverLimit - loot.Stars
+	return loot
+}
+
+// Payment returns the movement that pays the duel's loot, or nil if it has none.
+func (e *Ended) Payment() *books.Moved {
+	if e.Loot == nil || e.Loot.Stars == 0 && e.Loot.Card == 0 {
+		return nil
+	}
+	moved := &books.Moved{From: books.Rewards, To: books.Of(e.Player), Stars: e.Loot.Stars, Kind: books.DuelReward, Cause: e.Duel}
+	if e.Loot.Card != 0 {
+		moved.Cards = []ruleset.CardID{e.Loot.Card}
+	}
+	return moved
+}

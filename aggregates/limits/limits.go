@@ -1,0 +1,115 @@
+// Package limits owns what players have won lately, and what the rule set's
+// limits still allow them. Usage is counted from rewards and their times, not
+// kept per limit, so publishing never resets it and a new limit sees the past.
+package limits
+
+import (
+	"slices"
+	"sort"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/ruleset"
+)
+
+// Reward is what a player won in one duel, or in several that were merged.
+type Reward struct {
+	At    calendar.Instant
+	Duels int32
+	// Card was won in each of the duels. It is 0 if they gave none.
+	Card   ruleset.CardID
+	Rarity ruleset.Rarity
+	Stars  int64
+}
+
+// Counter is one limit as it stands for one player.
+type Counter struct {
+	Limit ruleset.Limit
+	// Period is what is counted. It is zero for a live event that is over.
+	Period calendar.Period
+	// Active is false for a limit whose live event is not on.
+	Active bool
+	Used   int64
+}
+
+// Remaining returns how much the limit still allows.
+func (c Counter) Remaining() int64 { return max(0, c.Limit.Max-c.Used) }
+
+// Counters returns the rule set's limits at an instant, with nothing used.
+func Counters(rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {
+	counters := make([]Counter, len(rules.Limits))
+	for i, limit := range rules.Limits {
+		var period calendar.Period
+		switch limit.Window {
+		case ruleset.PerHour:
+			period = rules.Timezone.Hour(now)
+		case ruleset.PerDay:
+			period = rules.Timezone.Day(now)
+		case ruleset.PerWeek:
+			period = rules.Timezone.Week(now)
+		case ruleset.PerEvent:
+			if event, found := findEvent(events, limit.Event); found && now < event.Until {
+				period = calendar.Period{From: event.CountsFrom, Until: event.Until}
+			}
+		}
+		counters[i] = Counter{Limit: limit, Period: period, Active: period.Contains(now)}
+	}
+	return counters
+}
+
+// Count fills in each active counter's usage from rewards in order of time.
+func Count(counters []Counter, rewards []Reward) {
+	for i := range counters {
+		c := &counters[i]
+		if !c.Active || !slices.Contains(c.Limit.Sources, ruleset.SourceDuel) {
+			continue
+		}
+		for _, reward := range since(rewards, c.Period.From) {
+			switch {
+			case c.Limit.Measure == ruleset.MeasureDuels:
+				c.Used += int64(reward.Duels)
+			case c.Limit.Measure == ruleset.MeasureStars:
+				c.Used += reward.Stars
+			case reward.Card != 0 && c.Limit.Covers(reward.Card, reward.Rarity):
+				c.Used += int64(reward.Duels)
+			}
+		}
+	}
+}
+
+func since(rewards []Reward, from calendar.Instant) []Reward {
+	return rewards[sort.Search(len(rewards), func(i int) bool { return rewards[i].At >= from }):]
+}
+
+// Allowance is what the limits allow one duel to give.
+type Allowance struct {
+	// BlockedBy lists the general limits that are reached. Any one of them means
+	// no card and no stars.
+	BlockedBy []string `json:"blocked_by,omitempty"`
+	// MaxStars is the room under the limits on stars, or 0 if there is no such limit.
+	MaxStars int64 `json:"max_stars,omitzero"`
+	// CardLimits lists the reached limits on one card or rarity, which take
+	// those cards out of the draw.
+	CardLimits []string `json:"card_limits,omitempty"`
+}
+
+// Rewarded reports whether a win gives anything.
+func (a Allowance) Rewarded() bool { return len(a.BlockedBy) == 0 }
+
+// Allow returns what the counters leave for the next duel.
+func Allow(counters []Counter) Allowance {
+	var allowance Allowance
+	for _, c := range counters {
+		if !c.Active || !slices.Contains(c.Limit.Sources, ruleset.SourceDuel) {
+			continue
+		}
+		switch room := c.Remaining(); {
+		case room == 0 && c.Limit.General():
+			allowance.BlockedBy = append(allowance.BlockedBy, c.Limit.ID)
+		case room == 0:
+			allowance.CardLimits = append(allowance.CardLimits, c.Limit.ID)
+		case c.Limit.Measure == ruleset.MeasureStars && (allowance.MaxStars == 0 || room < allowance.MaxStars):
+			allowance.MaxStars = room
+		}
+	}
+	return allowance
+}

@@ -1,0 +1,81 @@
+package limits
+
+import (
+	"slices"
+	"time"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/table"
+)
+
+const (
+	// exactFor is how long rewards keep their own times. Eight days cover a week
+	// in any zone, so a change of zone loses nothing.
+	exactFor = calendar.Duration(8 * 24 * time.Hour)
+	// mergeEvery spaces out the work of dropping and merging older rewards.
+	mergeEvery = calendar.Duration(24 * time.Hour)
+)
+
+// History is one player's recent rewards, in order of time.
+type History struct {
+	Rewards []Reward
+	// Merged is how many of the first rewards are sums that a live event needs.
+	Merged int
+}
+
+// Usage is the state of all players' rewards.
+type Usage struct {
+	Players table.Table[player.ID, History]
+}
+
+// Record folds a reward.
+func (u *Usage) Record(id player.ID, reward Reward, events []LiveEvent) {
+	history, _ := u.Players.Get(id)
+	horizon := reward.At.Add(-exactFor)
+	if exact := history.Rewards[history.Merged:]; len(exact) > 0 && exact[0].At < horizon.Add(-mergeEvery) {
+		history = history.merge(horizon, events)
+	}
+	// A copy of the table sees a shorter slice, so appending in place is safe.
+	history.Rewards = append(history.Rewards, reward)
+	u.Players.Set(id, history)
+}
+
+// merge drops the rewards before horizon that no live event counts, and sums
+// the others by card. So a history does not grow with the length of an event.
+func (h History) merge(horizon calendar.Instant, events []LiveEvent) History {
+	type group struct {
+		// start is the latest start among the events that count the reward.
+		start  calendar.Instant
+		card   ruleset.CardID
+		rarity ruleset.Rarity
+	}
+	recent := since(h.Rewards, horizon)
+	var merged []Reward
+	places := map[group]int{}
+	for _, reward := range h.Rewards[:len(h.Rewards)-len(recent)] {
+		g := group{start: -1, card: reward.Card, rarity: reward.Rarity}
+		for _, event := range events {
+			if event.CountsFrom <= reward.At && event.Until > horizon {
+				g.start = max(g.start, event.CountsFrom)
+			}
+		}
+		if i, found := places[g]; found {
+			merged[i].Duels += reward.Duels
+			merged[i].Stars += reward.Stars
+		} else if g.start >= 0 {
+			places[g] = len(merged)
+			merged = append(merged, reward)
+		}
+	}
+	return History{Rewards: slices.Concat(merged, recent), Merged: len(merged)}
+}
+
+// Allowance returns what the limits allow a duel that a player starts now.
+func (u *Usage) Allowance(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) Allowance {
+	history, _ := u.Players.Get(id)
+	counters := Counters(rules, events, now)
+	Count(counters, history.Rewards)
+	return Allow(counters)
+}

@@ -1,0 +1,26 @@
+package realm
+
+import (
+	"starledger/aggregates/access"
+	"starledger/aggregates/commit"
+)
+
+// Accepts reports whether a sender is the root key or a key that is in force.
+func (f *Facts) Accepts(sender string) bool {
+	return sender == commit.SenderRoot || f.Keys[sender] != nil
+}
+
+// Token derives the text of an API key, which is stored nowhere.
+func (f *Facts) Token(secrets Secrets, masterKey, id string) access.Token {
+	return access.NewToken(f.Realm, id, secrets.Derive(masterKey, ForAPIKey, f.UUID, []byte(id)))
+}
+
+// CreateKey decides to put a new API key in force.
+func (s *State) CreateKey(m Moment, name string, role access.Role) (*access.KeyCreated, error) {
+	// A key's id is in every commit that it sends, so it is kept short: the last
+	// group of a UUID is 48 random bits.
+	id := m.NewID()
+	id = "key-" + id[len(id)-12:]
+	masterKey := m.Secrets.Current()
+	return s.Keys.Create(s.Token(m.Secrets, masterKey, id), name, role, masterKey)
+}

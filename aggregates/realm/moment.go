@@ -1,0 +1,35 @@
+package realm
+
+import (
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+)
+
+// Moment is what a decision is told of the world outside.
+type Moment struct {
+	Now calendar.Instant
+	// NewID returns a random UUID.
+	NewID   func() string
+	Secrets Secrets
+}
+
+// Secrets derives secrets from the master keys. The same arguments always give
+// the same secret.
+type Secrets interface {
+	// Current returns the id of the master key for new secrets.
+	Current() string
+	// Has reports whether a master key is at hand.
+	Has(masterKey string) bool
+	// Derive needs a master key that is at hand.
+	Derive(masterKey string, purpose Purpose, realmUUID string, subject []byte) commit.Hash
+}
+
+// Purpose keeps secrets for different uses apart.
+type Purpose string
+
+// The purposes of secrets.
+const (
+	ForDraw        Purpose = "draw"
+	ForAPIKey      Purpose = "api-key"
+	ForFingerprint Purpose = "fingerprint"
+)

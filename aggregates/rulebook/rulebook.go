@@ -1,0 +1,101 @@
+// Package rulebook owns the published versions of a realm's rule set.
+package rulebook
+
+import (
+	"fmt"
+	"slices"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/limits"
+	"starledger/aggregates/ruleset"
+)
+
+// UnknownVersion refuses a rollback to a version that was never published.
+const UnknownVersion commit.Code = "unknown_version"
+
+// Published makes a rule set the current one.
+type Published struct {
+	Version int    `json:"version"`
+	Digest  string `json:"digest"`
+	// LiveEvents say from when each live event's limits count.
+	LiveEvents []limits.LiveEvent `json:"live_events,omitempty"`
+	// Packed is the rule set as gzipped JSON.
+	Packed []byte `json:"packed"`
+}
+
+// EventType implements commit.Event.
+func (*Published) EventType() string { return "RulesPublished.v1" }
+
+// Draft is a checked rule set, made ready outside the writer's loop.
+type Draft struct {
+	Rules  *ruleset.RuleSet
+	Digest string
+	Packed []byte
+}
+
+// NewDraft packs a checked rule set.
+func NewDraft(rules *ruleset.RuleSet) (Draft, error) {
+	packed, err := rules.Pack()
+	return Draft{Rules: rules, Digest: rules.Digest(), Packed: packed}, err
+}
+
+// Version is a published rule set.
+type Version struct {
+	*Published
+	Rules *ruleset.RuleSet
+}
+
+// Unpack decodes the rule set that an event published.
+func Unpack(e *Published) (Version, error) {
+	rules, err := ruleset.Unpack(e.Packed)
+	if err != nil {
+		return Version{}, fmt.Errorf("rule-set version %d: %w", e.Version, err)
+	}
+	return Version{Published: e, Rules: rules}, nil
+}
+
+// Rulebook is the state of the versions. It is read by many goroutines, so a
+// fold returns a new one.
+type Rulebook struct {
+	// Kept are the versions that things under way began with, and last the
+	// current one.
+	Kept []Version
+	// Positions has the commit that published each version, from version 1.
+	Positions []int64
+}
+
+// With folds a Published event. inUse says which older versions are still needed.
+func (r Rulebook) With(e *Published, position int64, inUse func(version int) bool) (Rulebook, error) {
+	if e.Version != len(r.Positions)+1 {
+		return r, fmt.Errorf("rule-set version %d follows version %d", e.Version, len(r.Positions))
+	}
+	version, err := Unpack(e)
+	if err != nil {
+		return r, err
+	}
+	kept := slices.DeleteFunc(slices.Clone(r.Kept), func(v Version) bool { return !inUse(v.Version) })
+	return Rulebook{Kept: append(kept, version), Positions: append(slices.Clip(r.Positions), position)}, nil
+}
+
+// Current returns the version in force. Every realm has one from its first commit.
+func (r Rulebook) Current() Version { return r.Kept[len(r.Kept)-1] }
+
+// Rules returns a version that something under way began with.
+func (r Rulebook) Rules(version int) *ruleset.RuleSet {
+	return r.Kept[slices.IndexFunc(r.Kept, func(v Version) bool { return v.Version == version })].Rules
+}
+
+// Publish decides to make a draft the next version.
+func (r Rulebook) Publish(draft Draft, now calendar.Instant) *Published {
+	var tracked []limits.LiveEvent
+	if len(r.Kept) > 0 {
+		tracked = r.Current().LiveEvents
+	}
+	return &Published{
+		Version:    len(r.Positions) + 1,
+		Digest:     draft.Digest,
+		LiveEvents: limits.Track(tracked, draft.Rules, now),
+		Packed:     draft.Packed,
+	}
+}

@@ -1,0 +1,72 @@
+// Package starter owns the deal of a new player's deck.
+package starter
+
+import (
+	"slices"
+	"strings"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+)
+
+// UnknownStyle refuses a style that the rule set does not have.
+const UnknownStyle commit.Code = "unknown_style"
+
+// Dealt is the receipt of a starter deck. The cards are in the movement whose
+// cause is the draw.
+type Dealt struct {
+	Player    player.ID   `json:"player"`
+	Draw      string      `json:"draw"`
+	Style     string      `json:"style"`
+	Secret    draw.Secret `json:"secret"`
+	MasterKey string      `json:"master_key"`
+}
+
+// EventType implements commit.Event.
+func (*Dealt) EventType() string { return "StarterDealt.v1" }
+
+// FindStyle returns the style with an id, or the default for an empty id, or refuses.
+func FindStyle(rules *ruleset.Starter, id string) (*ruleset.Style, error) {
+	if style := rules.Style(id); style != nil {
+		return style, nil
+	}
+	known := make([]string, len(rules.Styles))
+	for i, style := range rules.Styles {
+		known[i] = style.ID
+	}
+	return nil, commit.Refuse(UnknownStyle, "there is no starter style %q; the styles are %s", id, strings.Join(known, ", "))
+}
+
+// Deal returns a deck, and the picks behind it. The guaranteed cards come
+// first, then each group's draws, less one for each of those that it holds.
+// choose is a draw's Pick, or replays the choices of a recorded deal.
+func Deal(rules *ruleset.Starter, style *ruleset.Style, choose func([]draw.Entry) draw.Pick) ([]ruleset.CardID, []draw.Pick) {
+	deck := append(make([]ruleset.CardID, 0, rules.Size), style.Guaranteed...)
+	copies := make(map[ruleset.CardID]int, rules.Size)
+	replaced := make([]int, len(rules.Groups))
+	for _, card := range style.Guaranteed {
+		copies[card]++
+		replaced[rules.GroupOf(card)]++
+	}
+	picks := make([]draw.Pick, 0, rules.Size)
+	for i, group := range rules.Groups {
+		table := make([]draw.Entry, 0, len(group.Cards))
+		for _, entry := range group.Cards {
+			if copies[entry.Card] < rules.MaxCopies {
+				table = append(table, draw.Entry{ID: int64(entry.Card), Weight: entry.Weight})
+			}
+		}
+		for range group.Draws - replaced[i] {
+			pick := choose(table)
+			card := ruleset.CardID(pick.Chosen)
+			deck, picks = append(deck, card), append(picks, pick)
+			if copies[card]++; copies[card] == rules.MaxCopies {
+				// Earlier picks keep the table as it was.
+				table = slices.DeleteFunc(slices.Clone(table), func(e draw.Entry) bool { return e.ID == pick.Chosen })
+			}
+		}
+	}
+	return deck, picks
+}

@@ -1,0 +1,75 @@
+// Package table owns the container that a realm's state is kept in: an ordered
+// map that can be copied in constant time, so that a snapshot can be written
+// from the copy while the writer goes on.
+package table
+
+import (
+	"encoding/gob"
+
+	"github.com/tidwall/btree"
+)
+
+// Table maps string keys to values. The zero Table is empty and ready.
+//
+// Copies share their values, so a stored value is never changed in place: a
+// fold stores a changed value, with its own copy of any slice that it edits.
+type Table[K ~string, V any] struct {
+	rows btree.Map[K, V]
+}
+
+// Get returns the value of a key, or the zero value and false.
+func (t *Table[K, V]) Get(key K) (V, bool) { return t.rows.Get(key) }
+
+// Set stores a value.
+func (t *Table[K, V]) Set(key K, value V) { t.rows.Set(key, value) }
+
+// Delete removes a key.
+func (t *Table[K, V]) Delete(key K) { t.rows.Delete(key) }
+
+// Len returns the number of keys.
+func (t *Table[K, V]) Len() int { return t.rows.Len() }
+
+// All yields the rows in order of key.
+func (t *Table[K, V]) All(yield func(K, V) bool) { t.rows.Scan(yield) }
+
+// Clone returns a copy that another goroutine may read while t changes.
+func (t *Table[K, V]) Clone() Table[K, V] { return Table[K, V]{rows: *t.rows.Copy()} }
+
+// chunkRows keeps each encoded message small, so that saving a table needs
+// little memory.
+const chunkRows = 1024
+
+type row[K ~string, V any] struct {
+	Key   K
+	Value V
+}
+
+// Save writes the rows in chunks. A chunk that is not full is the last.
+func (t *Table[K, V]) Save(encoder *gob.Encoder) error {
+	chunk := make([]row[K, V], 0, chunkRows)
+	for key, value := range t.All {
+		if chunk = append(chunk, row[K, V]{key, value}); len(chunk) == chunkRows {
+			if err := encoder.Encode(chunk); err != nil {
+				return err
+			}
+			chunk = chunk[:0]
+		}
+	}
+	return encoder.Encode(chunk)
+}
+
+// Load reads what Save wrote into an empty table.
+func (t *Table[K, V]) Load(decoder *gob.Decoder) error {
+	for {
+		var chunk []row[K, V]
+		if err := decoder.Decode(&chunk); err != nil {
+			return err
+		}
+		for _, r := range chunk {
+			t.rows.Load(r.Key, r.Value)
+		}
+		if len(chunk) < chunkRows {
+			return nil
+		}
+	}
+}
