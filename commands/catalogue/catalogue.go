@@ -1,0 +1,102 @@
+// Package catalogue owns the commands that callers can send. An entry gives a
+// command's name, role, body, result and decision; its route, validation,
+// OpenAPI entry and role check all follow from that.
+package catalogue
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"starledger/aggregates/access"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/realm"
+)
+
+// Commands lists every command.
+var Commands = []*Command{
+	registerPlayer,
+	grant,
+	transferStars,
+	startDuel,
+	finishDuel,
+	publishRules,
+	createKey,
+	revokeKey,
+}
+
+// Find returns the command with a name, or nil.
+func Find(name string) *Command {
+	if i := slices.IndexFunc(Commands, func(c *Command) bool { return c.Name == name }); i >= 0 {
+		return Commands[i]
+	}
+	return nil
+}
+
+// Command is one entry of the catalogue.
+type Command struct {
+	Name    string
+	Summary string
+	// Role is access.Server for a play command, which an admin may send too, or
+	// access.Admin.
+	Role access.Role
+	// Refusals are the codes that the rules can refuse the command with.
+	Refusals []commit.Code
+	// Uploads is true if the body carries files, and so may be large.
+	Uploads bool
+	// Body and Result are struct types, whose tags give their JSON schemas.
+	Body   reflect.Type
+	Result reflect.Type
+
+	decide func(s *realm.State, m realm.Moment, body any) (Outcome, error)
+	// reveal, if set, adds to a stored result the secret that was left out of it.
+	reveal func(c *commit.Commit, facts *realm.Facts, secrets realm.Secrets) any
+}
+
+// Outcome is a command that the rules accepted.
+type Outcome struct {
+	Events []commit.Event
+	// Result is a value of the command's Result type.
+	Result any
+	// Rules is the rule-set version that decided, if it is not the current one.
+	Rules int
+}
+
+// body is what a command's body must do: decide, giving a result of type R.
+// It may also be a checker or a preparer.
+type body[B, R any] interface {
+	*B
+	decide(s *realm.State, m realm.Moment) (R, Outcome, error)
+}
+
+// checker is a body with a rule about its shape that its schema cannot state.
+type checker interface {
+	check() error
+}
+
+// preparer is a body with slow work to do before it enters the writer's loop.
+type preparer interface {
+	prepare(ctx context.Context, history History) error
+}
+
+// History gives a preparer what is already durable.
+type History interface {
+	Facts() *realm.Facts
+	Commit(ctx context.Context, position int64) (*commit.Commit, error)
+}
+
+// define completes an entry from its body's type.
+func define[B, R any, P body[B, R]](command Command) *Command {
+	command.Body, command.Result = reflect.TypeFor[B](), reflect.TypeFor[R]()
+	command.decide = func(s *realm.State, m realm.Moment, body any) (Outcome, error) {
+		result, outcome, err := body.(P).decide(s, m)
+		outcome.Result = result
+		return outcome, err
+	}
+	return &command
+}
+
+func emit(events ...commit.Event) Outcome { return Outcome{Events: events} }
+
+// Allows reports whether a role may send the command.
+func (c *Command) Allows(role access.Role) bool { return role == access.Admin || role == c.Role }

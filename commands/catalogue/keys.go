@@ -1,0 +1,58 @@
+package catalogue
+
+import (
+	"starledger/aggregates/access"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/realm"
+)
+
+var createKey = define[createKeyBody, createKeyResult](Command{
+	Name:     "create-key",
+	Summary:  "Create an API key for this realm",
+	Role:     access.Admin,
+	Refusals: []commit.Code{access.TooManyKeys},
+	reveal: func(c *commit.Commit, facts *realm.Facts, secrets realm.Secrets) any {
+		created := c.Events[0].(*access.KeyCreated)
+		return createKeyResult{ID: created.ID, Key: facts.Token(secrets, created.MasterKey, created.ID).Text}
+	},
+})
+
+type createKeyBody struct {
+	Name string      `json:"name" minLength:"1" maxLength:"100" doc:"Who or what the key is for."`
+	Role access.Role `json:"role" enum:"server,admin,auditor"`
+}
+
+type createKeyResult struct {
+	ID  string `json:"id"`
+	Key string `json:"key,omitzero" required:"true" doc:"The bearer token. It is derived from the master key, and never stored."`
+}
+
+func (b *createKeyBody) check() error { return checkText("name", b.Name, false) }
+
+func (b *createKeyBody) decide(s *realm.State, m realm.Moment) (createKeyResult, Outcome, error) {
+	created, err := s.CreateKey(m, b.Name, b.Role)
+	if err != nil {
+		return createKeyResult{}, Outcome{}, err
+	}
+	return createKeyResult{ID: created.ID}, emit(created), nil
+}
+
+var revokeKey = define[revokeKeyBody, revokeKeyResult](Command{
+	Name:     "revoke-key",
+	Summary:  "End an API key for good",
+	Role:     access.Admin,
+	Refusals: []commit.Code{access.UnknownKey},
+})
+
+type revokeKeyBody struct {
+	ID string `json:"id" minLength:"1" maxLength:"32" doc:"The key's id, not the key itself."`
+}
+
+type revokeKeyResult struct {
+	ID string `json:"id"`
+}
+
+func (b *revokeKeyBody) decide(s *realm.State, _ realm.Moment) (revokeKeyResult, Outcome, error) {
+	revoked, err := s.Keys.Revoke(b.ID)
+	return revokeKeyResult{ID: b.ID}, emit(revoked), err
+}

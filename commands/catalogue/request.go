@@ -1,0 +1,106 @@
+package catalogue
+
+import (
+	"context"
+	"reflect"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/aggregates/realm"
+)
+
+// MaxKeyLength is the most characters that an idempotency key may have.
+const MaxKeyLength = 128
+
+// Request is a well-formed command.
+type Request struct {
+	Command *Command
+	Key     string
+	// Canonical is the same for two requests that mean the same, however their
+	// bodies were spaced or ordered. Its hash is stored for ever, so a field that
+	// is added to a body must be optional and tagged omitzero.
+	Canonical []byte
+
+	body any
+}
+
+// Parse checks an idempotency key and a JSON body. An error is a *Malformed.
+func (c *Command) Parse(key string, raw []byte) (*Request, error) {
+	key, err := parseKey(key)
+	if err != nil {
+		return nil, err
+	}
+	body := reflect.New(c.Body).Interface()
+	if err := Decode(raw, body); err != nil {
+		return nil, err
+	}
+	if checked, ok := body.(checker); ok {
+		if err := checked.check(); err != nil {
+			return nil, err
+		}
+	}
+	encoded, err := json.Marshal(body)
+	if err == nil {
+		err = (*jsontext.Value)(&encoded).Format(jsontext.ReorderRawObjects(true))
+	}
+	if err != nil {
+		return nil, malformed("the body cannot be encoded: %v", err)
+	}
+	canonical := append(append(append(make([]byte, 0, len(c.Name)+1+len(encoded)), c.Name...), '\n'), encoded...)
+	return &Request{Command: c, Key: key, Canonical: canonical, body: body}, nil
+}
+
+func parseKey(key string) (string, error) {
+	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
+		key = key[1 : len(key)-1]
+	}
+	if key == "" {
+		return "", &Malformed{Code: "missing_idempotency_key", Detail: "a command needs an idempotency key: " +
+			"send a unique text, such as a UUID, as the Idempotency-Key header (in a batch, as key), and the same one on each retry"}
+	}
+	if err := checkText("the idempotency key", key, false); err != nil {
+		return "", &Malformed{Code: "invalid_idempotency_key", Detail: err.Error()}
+	}
+	if length := len([]rune(key)); length > MaxKeyLength {
+		invalid := malformed("the idempotency key has %d characters; the most is %d", length, MaxKeyLength)
+		invalid.Code = "invalid_idempotency_key"
+		return "", invalid
+	}
+	return strings.Clone(key), nil
+}
+
+// Prepare does the request's slow work. It runs before the writer's loop.
+func (r *Request) Prepare(ctx context.Context, history History) error {
+	if slow, ok := r.body.(preparer); ok {
+		return slow.prepare(ctx, history)
+	}
+	return nil
+}
+
+// Decide returns what the request does to a state, or a *commit.Refusal.
+func (r *Request) Decide(s *realm.State, m realm.Moment) (Outcome, error) {
+	return r.Command.decide(s, m, r.body)
+}
+
+// Players returns the players whom the body names.
+func (r *Request) Players() []string {
+	var players []string
+	for _, field := range reflect.ValueOf(r.body).Elem().Fields() {
+		if field.Type() == reflect.TypeFor[player.ID]() && field.String() != "" {
+			players = append(players, field.String())
+		}
+	}
+	return players
+}
+
+// ResultOf returns the result to answer with, from the command's commit.
+func (c *Command) ResultOf(done *commit.Commit, facts *realm.Facts, secrets realm.Secrets) (jsontext.Value, error) {
+	if c.reveal == nil {
+		return done.Result, nil
+	}
+	return json.Marshal(c.reveal(done, facts, secrets))
+}

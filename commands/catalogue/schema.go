@@ -1,0 +1,54 @@
+package catalogue
+
+import (
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+)
+
+// SchemaPrefix starts every reference to a schema.
+const SchemaPrefix = "#/components/schemas/"
+
+// NewRegistry returns a schema registry that knows the ledger's own types. The
+// same schemas validate requests and make the OpenAPI document.
+func NewRegistry() huma.Registry {
+	registry := huma.NewMapRegistry(SchemaPrefix, huma.DefaultSchemaNamer)
+	registry.RegisterTypeAlias(reflect.TypeFor[player.ID](), reflect.TypeFor[playerIDSchema]())
+	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Instant](), reflect.TypeFor[instantSchema]())
+	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Duration](), reflect.TypeFor[durationSchema]())
+	registry.RegisterTypeAlias(reflect.TypeFor[commit.Hash](), reflect.TypeFor[hashSchema]())
+	registry.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[anySchema]())
+	return registry
+}
+
+type (
+	playerIDSchema struct{}
+	instantSchema  struct{}
+	durationSchema struct{}
+	hashSchema     struct{}
+	anySchema      struct{}
+)
+
+func (playerIDSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Examples: []any{"alice"}, Description: "The game's id of a player: " +
+		"1 to 64 letters, digits and _ . : -, starting with a letter or digit. A UUID is the same id in any spelling."}
+}
+
+func (instantSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Format: "date-time"}
+}
+
+func (durationSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Examples: []any{"90s", "48h"}}
+}
+
+func (hashSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Pattern: "^[0-9a-f]{64}$"}
+}
+
+func (anySchema) Schema(huma.Registry) *huma.Schema { return &huma.Schema{} }

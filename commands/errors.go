@@ -1,0 +1,57 @@
+package commands
+
+import (
+	"errors"
+	"fmt"
+
+	"starledger/aggregates/realm"
+)
+
+// The ways in which a command fails without being recorded.
+var (
+	// ErrKeyReused says that an idempotency key belongs to a different request.
+	ErrKeyReused = errors.New("the idempotency key was already used for a different request")
+	// ErrRevoked says that the sender's key is no longer in force.
+	ErrRevoked = errors.New("the API key has been revoked")
+	// ErrOverloaded says that the realm's queue is full.
+	ErrOverloaded = errors.New("too many commands are waiting in this realm")
+	// ErrTooLarge says that a command's commit would not fit in one append.
+	ErrTooLarge = errors.New("the command's events do not fit in one commit")
+)
+
+// The errors about realms.
+var (
+	ErrUnknownRealm  = errors.New("there is no such realm")
+	ErrRealmExists   = errors.New("the realm already exists")
+	ErrTooManyRealms = fmt.Errorf("a ledger holds at most %d realms", MaxRealms)
+)
+
+// UnavailableError says that the realm cannot answer now. A command that gets
+// it may or may not have been recorded, and is sent again with the same key.
+type UnavailableError struct {
+	Cause error
+	// Halted is true if only an operator can help.
+	Halted bool
+}
+
+func (e *UnavailableError) Error() string { return e.Cause.Error() }
+func (e *UnavailableError) Unwrap() error { return e.Cause }
+
+func unavailable(format string, args ...any) *UnavailableError {
+	return &UnavailableError{Cause: fmt.Errorf(format, args...)}
+}
+
+// NotWriterError says that another node writes the realm. Commands that were
+// not decided here go to that node.
+type NotWriterError struct {
+	Writer realm.WriterElected
+}
+
+func (e *NotWriterError) Error() string { return "the realm's writer is " + e.Writer.Address }
+
+// SetupError says that a realm cannot be opened with this process's settings.
+type SetupError struct {
+	Detail string
+}
+
+func (e *SetupError) Error() string { return e.Detail }

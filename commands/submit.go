@@ -1,0 +1,250 @@
+package commands
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/realm"
+	"starledger/commands/catalogue"
+)
+
+// errRetry sends a submission round again: the index, the state or the writer
+// changed between its lookup and its turn.
+var errRetry = errors.New("the submission is out of date")
+
+// Answer is the outcome of one command.
+type Answer struct {
+	// Err is set if the command has no commit of its own, and then nothing else is.
+	Err      error
+	Position int64
+	At       calendar.Instant
+	// Refusal or Result is set.
+	Refusal *commit.Refusal
+	Result  jsontext.Value
+	// Replayed is true if an earlier request with the same key made the commit.
+	Replayed bool
+}
+
+// submission is one caller's turn in the writer's loop. The runner owns it from
+// when it is queued until done is closed.
+type submission struct {
+	ctx    context.Context
+	sender string
+	items  []*item
+	// task is run instead of items.
+	task func(*writer) error
+	// The lookup of the items' keys covered the log up to indexed, during load.
+	indexed int64
+	load    int
+
+	err  error
+	done chan struct{}
+}
+
+// item is one command on its way.
+type item struct {
+	request     *catalogue.Request
+	digest      Digest
+	fingerprint string
+
+	// One of these is set in the end.
+	commit *commit.Commit
+	usedAt int64
+	err    error
+}
+
+// Submit decides commands in order, each on its own, and returns when their
+// commits are durable. The caller has checked that the sender may send them.
+//
+// An error applies to them all. After a *NotWriterError, ErrOverloaded or an
+// *UnavailableError, the same commands can be sent again.
+func (r *Realm) Submit(ctx context.Context, sender string, requests []*catalogue.Request) ([]Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, AnswerTimeout)
+	defer cancel()
+	items, err := r.submit(ctx, sender, requests)
+	if errors.Is(err, errRetry) {
+		// With a small key cache, keys could leave memory during every lookup.
+		r.pins.Add(1)
+		for errors.Is(err, errRetry) {
+			items, err = r.submit(ctx, sender, requests)
+		}
+		r.pins.Add(-1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(items, func(i item) bool { return i.usedAt > 0 }) {
+		// A replay passes no fence, and another writer may have revoked the sender.
+		if facts, err := r.Sync(ctx); err != nil {
+			return nil, err
+		} else if !facts.Accepts(sender) {
+			return nil, ErrRevoked
+		}
+	}
+	answers := make([]Answer, len(items))
+	for i := range items {
+		answers[i] = r.answer(ctx, &items[i])
+	}
+	return answers, nil
+}
+
+// submit looks the keys up in the index, and takes the new commands through the loop.
+func (r *Realm) submit(ctx context.Context, sender string, requests []*catalogue.Request) ([]item, error) {
+	current, err := r.awaitWriter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	items, digests := make([]item, len(requests)), make([]Digest, len(requests))
+	for i, request := range requests {
+		digests[i] = digestOf(request.Key)
+		items[i] = item{request: request, digest: digests[i], fingerprint: r.fingerprint(r.node.config.Secrets.Current(), request)}
+	}
+	positions, indexed, err := r.index.Find(ctx, digests)
+	if err != nil {
+		return nil, unavailable("the key index cannot be read: %w", err)
+	}
+	s := &submission{ctx: ctx, sender: sender, indexed: indexed, load: current.load, items: make([]*item, 0, len(items))}
+	for i := range items {
+		item := &items[i]
+		if item.usedAt = positions[i]; item.usedAt == 0 {
+			if item.err = item.request.Prepare(ctx, r); item.err == nil {
+				s.items = append(s.items, item)
+			}
+		}
+	}
+	if len(s.items) == 0 {
+		return items, nil
+	}
+	return items, r.enqueue(s)
+}
+
+// awaitWriter waits while the realm loads or this node is becoming its writer.
+func (r *Realm) awaitWriter(ctx context.Context) (*status, error) {
+	elsewhere := func(s *status) bool {
+		if s.facts == nil || !r.node.Shared() {
+			return false
+		}
+		address := s.facts.Writer.Address
+		return address != "" && address != r.node.self.Address
+	}
+	s, err := r.await(ctx, func(s *status) bool { return s.fault != nil || s.writing || elsewhere(s) })
+	switch {
+	case err != nil:
+		return nil, err
+	case s.fault != nil:
+		return nil, s.fault
+	case !s.writing:
+		return nil, &NotWriterError{Writer: s.facts.Writer}
+	}
+	return s, nil
+}
+
+// enqueue waits for a submission's turn, and for its commits to be durable.
+func (r *Realm) enqueue(s *submission) error {
+	if r.queued.Add(s.weight()) > MaxQueued {
+		r.queued.Add(-s.weight())
+		return ErrOverloaded
+	}
+	s.done = make(chan struct{})
+	r.queue <- s // It has room for MaxQueued submissions.
+	select {
+	case <-s.done:
+		if s.err == nil || s.ctx.Err() == nil {
+			return s.err
+		}
+	case <-s.ctx.Done():
+	}
+	return unavailable("the command was not answered within %s", AnswerTimeout)
+}
+
+func (s *submission) weight() int64 { return max(1, int64(len(s.items))) }
+
+func (r *Realm) finish(s *submission, err error) {
+	r.queued.Add(-s.weight())
+	s.err = err
+	close(s.done)
+}
+
+func (r *Realm) fingerprint(masterKey string, request *catalogue.Request) string {
+	sum := r.node.config.Secrets.Derive(masterKey, realm.ForFingerprint, r.Facts().UUID, request.Canonical)
+	return hex.EncodeToString(sum[:16])
+}
+
+// answer builds the answer from the commit alone, so a first answer and a
+// replay cannot differ.
+func (r *Realm) answer(ctx context.Context, item *item) Answer {
+	c, err := item.commit, item.err
+	if item.usedAt > 0 {
+		c, err = r.earlier(ctx, item)
+	}
+	if err != nil {
+		return Answer{Err: err}
+	}
+	answer := Answer{Position: c.Position, At: c.At, Refusal: c.Refusal(), Replayed: item.usedAt > 0}
+	if answer.Refusal == nil {
+		if answer.Result, err = item.request.Command.ResultOf(c, r.Facts(), r.node.config.Secrets); err != nil {
+			return Answer{Err: err}
+		}
+	}
+	return answer
+}
+
+// earlier returns the commit that used the item's key, if it was for the same request.
+func (r *Realm) earlier(ctx context.Context, item *item) (*commit.Commit, error) {
+	c, err := r.Commit(ctx, item.usedAt)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Key != item.request.Key || !r.node.config.Secrets.Has(c.MasterKey):
+		return nil, unavailable("the key index does not match the log at position %d", c.Position)
+	case c.Fingerprint != r.fingerprint(c.MasterKey, item.request):
+		return nil, fmt.Errorf("%w (%s, at position %d); a new request needs a new key", ErrKeyReused, c.Command, c.Position)
+	}
+	return c, nil
+}
+
+// perform runs a task in the writer's loop, and waits until its commits are durable.
+func (r *Realm) perform(ctx context.Context, task func(*writer) error) error {
+	ctx, cancel := context.WithTimeout(ctx, AnswerTimeout)
+	defer cancel()
+	for {
+		if _, err := r.awaitWriter(ctx); err != nil {
+			return err
+		}
+		if err := r.enqueue(&submission{ctx: ctx, task: task}); !errors.Is(err, errRetry) {
+			return err
+		}
+	}
+}
+
+// MoveClock moves a test realm's time forward, if it is not there yet, and
+// expires whatever is due by then. The move is a commit, so that every node and
+// every later start has the same time.
+func (r *Realm) MoveClock(ctx context.Context, to calendar.Instant) error {
+	return r.perform(ctx, func(w *writer) error {
+		if header := w.ownHeader("move-clock"); to > header.At {
+			header.At, header.Sender = to, commit.SenderRoot
+			if _, err := w.commit(header, []commit.Event{&realm.ClockMoved{}}); err != nil {
+				return err
+			}
+		}
+		return w.expire(math.MaxInt)
+	})
+}
+
+// HandOver makes another node the realm's writer. A busy writer always wins a
+// race for the fence, so it has to give way itself.
+func (r *Realm) HandOver(ctx context.Context, to realm.WriterElected) error {
+	return r.perform(ctx, func(w *writer) error {
+		_, err := w.commit(w.ownHeader("elect-writer"), []commit.Event{&to})
+		return err
+	})
+}
