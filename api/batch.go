@@ -1,0 +1,100 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/labstack/echo/v4"
+
+	"starledger/commands"
+	"starledger/commands/catalogue"
+)
+
+// The limits of one batch.
+const (
+	maxBatchBytes    = 4 << 20
+	maxBatchCommands = 1000
+)
+
+type batchRequest struct {
+	Commands []batchCommand `json:"commands" maxItems:"1000" nullable:"false"`
+}
+
+type batchCommand struct {
+	Name string         `json:"name"`
+	Key  string         `json:"key" doc:"The command's idempotency key."`
+	Body jsontext.Value `json:"body"`
+}
+
+type batchResponse struct {
+	Results []batchResult `json:"results" doc:"One for each command, in order."`
+}
+
+type batchResult struct {
+	Status   int            `json:"status"`
+	Body     jsontext.Value `json:"body" doc:"What the command's own route would answer."`
+	Replayed bool           `json:"replayed,omitzero"`
+}
+
+func (s *Server) batch(c echo.Context) error {
+	who, r, err := s.commander(c)
+	if err != nil {
+		return err
+	}
+	body, err := readBody(c, maxBatchBytes)
+	if err != nil {
+		return err
+	}
+	sent, err := parseBatch(body)
+	if err != nil {
+		return err
+	}
+	results := make([]batchResult, len(sent))
+	requests, places := make([]*catalogue.Request, 0, len(sent)), make([]int, 0, len(sent))
+	for i, one := range sent {
+		if request, err := one.parse(who); err != nil {
+			p := s.problemFor(err)
+			results[i] = batchResult{Status: p.Status, Body: p.encode()}
+		} else {
+			requests, places = append(requests, request), append(places, i)
+		}
+	}
+	return s.submit(c, r, who, body, requests, func(answers []commands.Answer) error {
+		for i, answer := range answers {
+			result := batchResult{Status: http.StatusOK, Replayed: answer.Replayed}
+			if p := s.problemOf(answer); p != nil {
+				result.Status, result.Body = p.Status, p.encode()
+			} else {
+				result.Body = appendAccepted(make([]byte, 0, 80+len(answer.Result)), answer)
+			}
+			results[places[i]] = result
+		}
+		return writeJSON(c, http.StatusOK, batchResponse{Results: results})
+	})
+}
+
+func parseBatch(body []byte) ([]batchCommand, error) {
+	var request batchRequest
+	if err := json.Unmarshal(body, &request, json.RejectUnknownMembers(true)); err != nil {
+		return nil, catalogue.Explain(body, err)
+	}
+	switch count := len(request.Commands); {
+	case request.Commands == nil:
+		return nil, newProblem(http.StatusBadRequest, "invalid_request", `a batch is {"commands": [{"name", "key", "body"}, …]}`)
+	case count > maxBatchCommands:
+		return nil, newProblem(http.StatusRequestEntityTooLarge, "too_large", "the batch has %d commands; the most is %d", count, maxBatchCommands)
+	}
+	return request.Commands, nil
+}
+
+func (b batchCommand) parse(who caller) (*catalogue.Request, error) {
+	command, err := permitted(who, b.Name)
+	if err != nil {
+		return nil, err
+	}
+	if limit := bodyLimit(command); int64(len(b.Body)) > limit {
+		return nil, tooLarge(limit)
+	}
+	return command.Parse(b.Key, b.Body)
+}

@@ -1,0 +1,181 @@
+// Package client talks to a starledger server. It is the only package of this
+// module that is offered to other programs.
+//
+// A command is sent with an idempotency key, and is sent again with the same
+// key while the server is overloaded or away, so it happens exactly once.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// The defaults and limits of a client.
+const (
+	DefaultURL      = "http://127.0.0.1:8080"
+	DefaultRealm    = "main"
+	DefaultRetryFor = 30 * time.Second
+
+	// attemptTimeout is longer than a server takes to answer or give up.
+	attemptTimeout = 20 * time.Second
+	maxAnswerBytes = 64 << 20
+	firstPause     = 50 * time.Millisecond
+	longestPause   = time.Second
+)
+
+// Options say which ledger to talk to, and how.
+type Options struct {
+	URL   string
+	Key   string
+	Realm string
+	// RetryFor is how long a request is sent again after a 429, a 503 or a broken
+	// connection. A negative value turns that off.
+	RetryFor time.Duration
+	// HTTPClient defaults to http.DefaultClient.
+	HTTPClient *http.Client
+}
+
+// Client is safe for concurrent use.
+type Client struct {
+	options Options
+}
+
+// New checks the options and fills in their defaults. It does not connect.
+func New(options Options) (*Client, error) {
+	options.URL = strings.TrimRight(cmp.Or(options.URL, DefaultURL), "/")
+	if parsed, err := url.Parse(options.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return nil, fmt.Errorf("%q is not a server's address, such as %s", options.URL, DefaultURL)
+	}
+	options.Realm = cmp.Or(options.Realm, DefaultRealm)
+	options.RetryFor = cmp.Or(options.RetryFor, DefaultRetryFor)
+	options.HTTPClient = cmp.Or(options.HTTPClient, http.DefaultClient)
+	return &Client{options: options}, nil
+}
+
+// Problem is an error that the server answered with.
+type Problem struct {
+	Status int `json:"status"`
+	// Code is stable, for programs to branch on.
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
+	// Position is the commit that recorded a refusal by the rules.
+	Position int64 `json:"position"`
+	// Faults lists what is wrong with an invalid rule set.
+	Faults []Fault `json:"faults"`
+}
+
+// Fault is one thing that is wrong in a rule set.
+type Fault struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func (p *Problem) Error() string { return fmt.Sprintf("%s (%d %s)", p.Detail, p.Status, p.Code) }
+
+// Code returns the code of the Problem in err, or "" if it holds none.
+func Code(err error) string {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem.Code
+	}
+	return ""
+}
+
+func problemOf(status int, body []byte) *Problem {
+	problem := &Problem{}
+	if json.Unmarshal(body, problem) != nil || problem.Code == "" {
+		problem = &Problem{Code: "unexpected_answer", Detail: fmt.Sprintf("the server answered %.200q", body)}
+	}
+	problem.Status = status
+	return problem
+}
+
+func (c *Client) realmPath(path string) string {
+	return "/v1/realms/" + url.PathEscape(c.options.Realm) + "/" + strings.TrimPrefix(path, "/")
+}
+
+// call is one request. Its body and answer are encoded with encoding/json.
+type call struct {
+	method string
+	path   string
+	key    string
+	body   any
+	answer any
+}
+
+// do sends a call until it gets a lasting answer, and returns that answer's headers.
+func (c *Client) do(ctx context.Context, call call) (http.Header, error) {
+	var body []byte
+	if call.body != nil {
+		var err error
+		if body, err = json.Marshal(call.body); err != nil {
+			return nil, fmt.Errorf("encode the body: %w", err)
+		}
+	}
+	giveUp := time.Now().Add(c.options.RetryFor)
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		header, answer, err := c.attempt(ctx, call, body)
+		if err == nil && call.answer != nil {
+			return header, json.Unmarshal(answer, call.answer)
+		}
+		if !passing(err) || time.Now().Add(pause).After(giveUp) {
+			return header, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, errors.Join(ctx.Err(), err)
+		case <-time.After(pause):
+		}
+	}
+}
+
+// passing reports whether sending the same request again could get past an error.
+func passing(err error) bool {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		switch problem.Status {
+		case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+			return true
+		}
+		return false
+	}
+	_, broken := errors.AsType[*net.OpError](err)
+	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, context.DeadlineExceeded)
+}
+
+func (c *Client) attempt(ctx context.Context, call call, body []byte) (http.Header, []byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, call.method, c.options.URL+call.path, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.options.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+c.options.Key)
+	}
+	if call.key != "" {
+		request.Header.Set("Idempotency-Key", call.key)
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := c.options.HTTPClient.Do(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		err = problemOf(response.StatusCode, answer)
+	}
+	return response.Header, answer, err
+}

@@ -1,0 +1,144 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"starledger/aggregates/access"
+	"starledger/aggregates/ruleset"
+	"starledger/commands"
+	"starledger/commands/catalogue"
+)
+
+const (
+	keyHeader      = "Idempotency-Key"
+	replayedHeader = "Idempotent-Replayed"
+
+	// maxCommandBytes has room for a grant of 1,000 cards.
+	maxCommandBytes = 64 << 10
+	// maxRulesBytes has room for the files of a rule set, in base64.
+	maxRulesBytes = ruleset.MaxUploadBytes*4/3 + maxCommandBytes
+)
+
+func bodyLimit(command *catalogue.Command) int64 {
+	if command.Uploads {
+		return maxRulesBytes
+	}
+	return maxCommandBytes
+}
+
+// commander returns the caller and the realm of a request that sends commands.
+func (s *Server) commander(c echo.Context) (caller, *commands.Realm, error) {
+	who, err := s.identify(c)
+	if err != nil {
+		return who, nil, err
+	}
+	r, err := s.enter(c, who)
+	if err == nil && who.role == access.Auditor {
+		err = forbidden("an auditor's key sends no commands")
+	}
+	return who, r, err
+}
+
+// permitted returns the command with a name, if the caller's role may send it.
+func permitted(who caller, name string) (*catalogue.Command, error) {
+	command := catalogue.Find(name)
+	if command == nil {
+		var names []string
+		for _, known := range catalogue.Commands {
+			names = append(names, known.Name)
+		}
+		return nil, newProblem(http.StatusNotFound, "unknown_command", "there is no command %.64q; the commands are %s", name, strings.Join(names, ", "))
+	}
+	if !command.Allows(who.role) {
+		return nil, forbidden("%s needs an %s key, and this one has the role %s", name, command.Role, who.role)
+	}
+	return command, nil
+}
+
+func (s *Server) command(c echo.Context) error {
+	who, r, err := s.commander(c)
+	if err != nil {
+		return err
+	}
+	command, err := permitted(who, c.Param("name"))
+	if err != nil {
+		return err
+	}
+	body, err := readBody(c, bodyLimit(command))
+	if err != nil {
+		return err
+	}
+	request, err := command.Parse(c.Request().Header.Get(keyHeader), body)
+	if err != nil {
+		return err
+	}
+	return s.submit(c, r, who, body, []*catalogue.Request{request}, func(answers []commands.Answer) error {
+		if answers[0].Replayed {
+			c.Response().Header().Set(replayedHeader, "true")
+		}
+		if p := s.problemOf(answers[0]); p != nil {
+			return p
+		}
+		return c.Blob(http.StatusOK, echo.MIMEApplicationJSON, append(appendAccepted(make([]byte, 0, 256), answers[0]), '\n'))
+	})
+}
+
+// submit has the realm's writer decide the requests. If that is this node, write
+// gets the answers; otherwise the writer's own response is passed back.
+func (s *Server) submit(c echo.Context, r *commands.Realm, who caller, body []byte, requests []*catalogue.Request, write func([]commands.Answer) error) error {
+	here := func(ctx context.Context) error {
+		if fault := s.Node.Fault(); fault != nil {
+			return fault
+		}
+		if err := s.Views.Realm(r.ID()).Admit(ctx); err != nil {
+			return err
+		}
+		answers, err := r.Submit(ctx, who.sender, requests)
+		if err != nil {
+			return err
+		}
+		for i, answer := range answers {
+			s.Metrics.Command(r.ID(), requests[i].Command.Name, outcomeOf(answer))
+		}
+		return write(answers)
+	}
+	return s.peers.atWriter(c, r, here, func(ctx context.Context, address string) error { return s.peers.relay(ctx, c, address, body) })
+}
+
+func outcomeOf(answer commands.Answer) string {
+	switch {
+	case answer.Err != nil:
+		return "failed"
+	case answer.Replayed:
+		return "replayed"
+	case answer.Refusal != nil:
+		return "refused"
+	default:
+		return "accepted"
+	}
+}
+
+// problemOf returns nil for a command that was accepted.
+func (s *Server) problemOf(answer commands.Answer) *problem {
+	switch {
+	case answer.Err != nil:
+		return s.problemFor(answer.Err)
+	case answer.Refusal == nil:
+		return nil
+	}
+	p := newProblem(http.StatusConflict, string(answer.Refusal.Code), "%s", answer.Refusal.Detail)
+	p.Position, p.At = answer.Position, answer.At
+	return p
+}
+
+// appendAccepted copies the stored result, so that a replay has the same bytes.
+func appendAccepted(body []byte, answer commands.Answer) []byte {
+	body = strconv.AppendInt(append(body, `{"position":`...), answer.Position, 10)
+	body = append(append(body, `,"at":"`...), answer.At.String()...)
+	return append(append(append(body, `","result":`...), answer.Result...), '}')
+}

@@ -1,0 +1,119 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/labstack/echo/v4"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/ruleset"
+	"starledger/commands"
+	"starledger/commands/catalogue"
+	"starledger/projections"
+)
+
+const problemType = "application/problem+json"
+
+// problem is an error as RFC 9457 has it.
+type problem struct {
+	Type   string `json:"type"`
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Code   string `json:"code" doc:"Stable, for programs to branch on."`
+	Detail string `json:"detail" doc:"The cause, for people. Its words may change."`
+
+	Position int64            `json:"position,omitzero" doc:"The commit that recorded a refusal by the rules."`
+	At       calendar.Instant `json:"at,omitzero"`
+	Faults   []ruleset.Fault  `json:"faults,omitempty" doc:"Every fault of an invalid rule set."`
+}
+
+func newProblem(status int, code, format string, args ...any) *problem {
+	return &problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (p *problem) Error() string { return p.Detail }
+
+// encode cannot fail: a detail that quotes broken UTF-8 is mended.
+func (p *problem) encode() []byte {
+	body, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true))
+	return body
+}
+
+// knownErrors gives the status and code of each sentinel error.
+var knownErrors = []struct {
+	err    error
+	status int
+	code   string
+}{
+	{commands.ErrKeyReused, http.StatusUnprocessableEntity, "key_reused"},
+	{commands.ErrRevoked, http.StatusUnauthorized, "unauthorized"},
+	{commands.ErrOverloaded, http.StatusTooManyRequests, "overloaded"},
+	{commands.ErrTooLarge, http.StatusRequestEntityTooLarge, "too_large"},
+	{commands.ErrUnknownRealm, http.StatusNotFound, "unknown_realm"},
+	{commands.ErrRealmExists, http.StatusConflict, "realm_exists"},
+	{commands.ErrTooManyRealms, http.StatusConflict, "too_many_realms"},
+	{projections.ErrBadCursor, http.StatusBadRequest, "invalid_cursor"},
+}
+
+// problemFor turns any error into an answer. One that is not expected is logged,
+// and its words are kept from the caller.
+func (s *Server) problemFor(err error) *problem {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	if malformed, ok := errors.AsType[*catalogue.Malformed](err); ok {
+		p := newProblem(http.StatusBadRequest, malformed.Code, "%s", malformed.Detail)
+		p.Faults = malformed.Faults
+		return p
+	}
+	if missing, ok := errors.AsType[*projections.NotFoundError](err); ok {
+		return newProblem(http.StatusNotFound, string(missing.Code), "%s", missing.Detail)
+	}
+	if away, ok := errors.AsType[*commands.UnavailableError](err); ok && away.Halted {
+		return newProblem(http.StatusServiceUnavailable, "realm_halted", "%.500s", away.Error())
+	} else if _, viewsAway := errors.AsType[*projections.UnavailableError](err); ok || viewsAway {
+		return unavailable("%v", err)
+	}
+	for _, known := range knownErrors {
+		if errors.Is(err, known.err) {
+			return newProblem(known.status, known.code, "%v", err)
+		}
+	}
+	s.Logger.Error("a request failed", "error", err)
+	return newProblem(http.StatusInternalServerError, "internal_error", "the ledger failed on this request; its log has the cause")
+}
+
+func unavailable(format string, args ...any) *problem {
+	return newProblem(http.StatusServiceUnavailable, "unavailable", format, args...)
+}
+
+func (s *Server) answerError(err error, c echo.Context) {
+	request := c.Request()
+	switch {
+	case c.Response().Committed:
+		return
+	case errors.Is(err, echo.ErrNotFound):
+		err = newProblem(http.StatusNotFound, "unknown_route", "there is no route %.200s; /openapi.json lists them", request.URL.Path)
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		err = newProblem(http.StatusMethodNotAllowed, "wrong_method", "%.200s does not take %.20s; it takes %s",
+			request.URL.Path, request.Method, c.Response().Header().Get(echo.HeaderAllow))
+	}
+	writeProblem(c.Response(), s.problemFor(err))
+}
+
+func writeProblem(w http.ResponseWriter, p *problem) {
+	header := w.Header()
+	header.Set(echo.HeaderContentType, problemType)
+	switch p.Status {
+	case http.StatusUnauthorized:
+		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		header.Set(echo.HeaderRetryAfter, "1")
+	}
+	w.WriteHeader(p.Status)
+	_, _ = w.Write(append(p.encode(), '\n')) // A caller who has gone needs no answer.
+}

@@ -1,0 +1,164 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/labstack/echo/v4"
+
+	"starledger/aggregates/access"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/realm"
+	"starledger/commands"
+	"starledger/commands/catalogue"
+	"starledger/projections"
+)
+
+// audience says who may use a read.
+type audience int
+
+const (
+	// keyHolders are the keys of the realm, whatever their role.
+	keyHolders audience = iota
+	// everyone needs no key, if the rule set is public.
+	everyone
+	// staff are admins and auditors.
+	staff
+)
+
+// read is a GET route of a realm. Its parameters are the fields of a struct:
+// those that the path names come from the path, and the others from the query.
+type read struct {
+	id       string
+	path     string
+	summary  string
+	audience audience
+
+	params reflect.Type
+	result reflect.Type
+	run    func(params any, v *viewer) (any, error)
+}
+
+// viewer is what a read is given.
+type viewer struct {
+	*projections.Reader
+	now calendar.Instant
+	// staff may see shop passwords.
+	staff bool
+}
+
+func defineRead[P, R any](entry read, run func(*P, *viewer) (R, error)) *read {
+	entry.params, entry.result = reflect.TypeFor[P](), reflect.TypeFor[R]()
+	entry.run = func(params any, v *viewer) (any, error) { return run(params.(*P), v) }
+	return &entry
+}
+
+func (s *Server) serveRead(entry *read) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
+		defer cancel()
+		who, r, facts, err := s.admitReader(ctx, c, entry.audience)
+		if err != nil {
+			return err
+		}
+		params := reflect.New(entry.params).Interface()
+		if err := bindParams(c, params); err != nil {
+			return err
+		}
+		var result any
+		err = s.Views.Realm(r.ID()).Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
+			result, err = entry.run(params, &viewer{Reader: reader, now: r.Now(), staff: isStaff(who)})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+		return writeJSON(c, http.StatusOK, result)
+	}
+}
+
+func isStaff(who caller) bool { return who.role == access.Admin || who.role == access.Auditor }
+
+// admitReader checks a caller against facts that have every answered commit.
+func (s *Server) admitReader(ctx context.Context, c echo.Context, to audience) (caller, *commands.Realm, *realm.Facts, error) {
+	who, err := s.identify(c)
+	anonymous := errors.Is(err, errNoKey) && to == everyone
+	if err != nil && !anonymous {
+		return who, nil, nil, err
+	}
+	r, err := s.enter(c, who)
+	if anonymous && errors.Is(err, commands.ErrUnknownRealm) {
+		// A stranger cannot tell a private realm from none.
+		err = errNoKey
+	}
+	if err != nil {
+		return who, nil, nil, err
+	}
+	facts, err := r.Sync(ctx)
+	switch {
+	case err != nil:
+	case anonymous && !facts.Rulebook.Current().Rules.Public:
+		err = errNoKey
+	case anonymous:
+		c.Response().Header().Set(echo.HeaderAccessControlAllowOrigin, "*")
+	case !facts.Accepts(who.sender):
+		err = errBadKey
+	case to == staff && !isStaff(who):
+		err = forbidden("this read needs an admin or auditor key, and this one has the role %s", who.role)
+	}
+	return who, r, facts, err
+}
+
+// bindParams checks the path and query as if they were a JSON body, so that
+// they are held to their OpenAPI schemas too.
+func bindParams(c echo.Context, params any) error {
+	query, err := url.ParseQuery(c.Request().URL.RawQuery)
+	if err != nil {
+		return newProblem(http.StatusBadRequest, "invalid_request", "the query cannot be read: %v", err)
+	}
+	for i, name := range c.ParamNames()[1:] {
+		value := c.ParamValues()[i+1]
+		if unescaped, err := url.PathUnescape(value); err == nil && c.Request().URL.RawPath != "" {
+			value = unescaped
+		}
+		query.Add(name, value)
+	}
+	object := make(map[string]any, len(query))
+	for name, values := range query {
+		if len(values) > 1 {
+			return newProblem(http.StatusBadRequest, "invalid_request", "%.64s is given %d times", name, len(values))
+		}
+		if values[0] != "" {
+			object[name] = paramValue(reflect.TypeOf(params).Elem(), name, values[0])
+		}
+	}
+	body, err := json.Marshal(object)
+	if err != nil {
+		return newProblem(http.StatusBadRequest, "invalid_request", "the path or query is not valid UTF-8")
+	}
+	return catalogue.Decode(body, params)
+}
+
+// paramValue gives a parameter's text the JSON type of its field.
+func paramValue(params reflect.Type, name, text string) any {
+	for _, field := range reflect.VisibleFields(params) {
+		if tagged, _, _ := strings.Cut(field.Tag.Get("json"), ","); tagged != name {
+			continue
+		}
+		if field.Type == reflect.TypeFor[*calendar.Instant]() {
+			// An offset's plus sign that was not escaped arrives as a space.
+			return strings.ReplaceAll(text, " ", "+")
+		}
+		if number, err := strconv.ParseInt(text, 10, 64); err == nil && reflect.Zero(field.Type).CanInt() {
+			return number
+		}
+	}
+	return text
+}

@@ -1,0 +1,89 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/ruleset/sample"
+	"starledger/commands"
+	"starledger/commands/catalogue"
+)
+
+type newRealm struct {
+	Realm string         `json:"realm" doc:"1 to 40 lower-case letters, digits and hyphens."`
+	Files []ruleset.File `json:"files,omitempty" maxItems:"16" doc:"rules.yaml and its tables. The default is the sample game."`
+}
+
+type realmInfo struct {
+	Realm    string           `json:"realm"`
+	Test     bool             `json:"test" doc:"True if the realm runs on the test clock."`
+	Position int64            `json:"position" doc:"The last commit that this node has seen."`
+	Rules    int              `json:"rules" doc:"The current rule-set version."`
+	Now      calendar.Instant `json:"now"`
+	Writer   string           `json:"writer,omitzero" doc:"The address of the node that writes the realm, on a shared log."`
+	Fault    string           `json:"fault,omitzero" doc:"Why the realm takes no commands."`
+}
+
+type realmList struct {
+	Items []realmInfo `json:"items"`
+}
+
+func describeRealm(r *commands.Realm) realmInfo {
+	info := realmInfo{Realm: r.ID(), Now: r.Now()}
+	if facts := r.Facts(); facts != nil {
+		info.Test, info.Position, info.Rules, info.Writer = facts.Test, facts.Mark.Position, facts.Rulebook.Current().Version, facts.Writer.Address
+	}
+	if fault := r.Fault(); fault != nil {
+		info.Fault = fault.Error()
+	}
+	return info
+}
+
+func (s *Server) listRealms(c echo.Context) error {
+	realms, err := s.Node.SyncAll(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	var list realmList
+	for _, r := range realms {
+		list.Items = append(list.Items, describeRealm(r))
+	}
+	return writeJSON(c, http.StatusOK, list)
+}
+
+// readJSON decodes and validates a request's body.
+func readJSON[T any](c echo.Context, limit int64) (body T, err error) {
+	raw, err := readBody(c, limit)
+	if err == nil {
+		err = catalogue.Decode(raw, &body)
+	}
+	return body, err
+}
+
+func (s *Server) createRealm(c echo.Context) error {
+	body, err := readJSON[newRealm](c, maxRulesBytes)
+	if err != nil {
+		return err
+	}
+	if err := realm.CheckID(body.Realm); err != nil {
+		return newProblem(http.StatusBadRequest, "invalid_request", "realm: %v", err)
+	}
+	if len(body.Files) == 0 {
+		if body.Files, err = ruleset.Collect(sample.Files()); err != nil {
+			return err
+		}
+	}
+	draft, err := catalogue.DraftOf(body.Files)
+	if err != nil {
+		return err
+	}
+	r, err := s.Node.Create(c.Request().Context(), body.Realm, draft)
+	if err != nil {
+		return err
+	}
+	return writeJSON(c, http.StatusCreated, describeRealm(r))
+}

@@ -1,0 +1,151 @@
+// Package api owns the HTTP face of a node: routes, keys and roles, problem
+// answers, the OpenAPI document, and passing commands on to a realm's writer.
+// It is the only package that knows echo.
+package api
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/labstack/echo/v4"
+
+	"starledger/commands"
+	"starledger/projections"
+)
+
+// Config is what a Server is made from.
+type Config struct {
+	Node    *commands.Node
+	Views   *projections.Views
+	RootKey string
+	// PeerTLS says whom to trust when other nodes serve TLS.
+	PeerTLS *tls.Config
+	Metrics Metrics
+	Logger  *slog.Logger
+}
+
+// Metrics is told of each request and command, and serves /metrics.
+type Metrics interface {
+	http.Handler
+	// Request gets the route's pattern, never a path that a caller chose.
+	Request(route string, status int, took time.Duration)
+	// Command gets "accepted", "refused", "replayed" or "failed".
+	Command(realm, name, outcome string)
+}
+
+// Server answers the HTTP API of one node.
+type Server struct {
+	Config
+	rootHash [sha256.Size]byte
+	router   *echo.Echo
+	peers    *peers
+	openAPI  func() ([]byte, error)
+}
+
+const realmPath = "/v1/realms/:realm"
+
+// New returns the API of a node that has started.
+func New(config Config) *Server {
+	s := &Server{Config: config, rootHash: sha256.Sum256([]byte(config.RootKey)), router: echo.New(), openAPI: sync.OnceValues(OpenAPI)}
+	s.peers = newPeers(s)
+	e := s.router
+	e.Logger.SetOutput(io.Discard)
+	e.HTTPErrorHandler = s.answerError
+	e.Use(s.observe)
+
+	e.GET("/", welcome)
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", healthy)
+	e.Match([]string{http.MethodGet, http.MethodHead}, "/readyz", s.ready)
+	e.GET("/metrics", echo.WrapHandler(config.Metrics))
+	e.GET("/openapi.json", s.serveOpenAPI)
+
+	e.GET("/v1/realms", s.listRealms, s.rootOnly)
+	e.POST("/v1/realms", s.createRealm, s.rootOnly)
+	e.POST("/v1/test-clock", s.moveClock, s.rootOnly)
+	e.POST(realmPath+"/commands", s.batch)
+	e.POST(realmPath+"/commands/:name", s.command)
+	for _, read := range reads {
+		e.GET(realmPath+read.path, s.serveRead(read))
+	}
+	if config.Node.Shared() {
+		e.POST(peerPath+"/:realm/"+peerClock, s.peerMoveClock, s.rootOnly)
+		e.POST(peerPath+"/:realm/"+peerHandOver, s.peerHandOver, s.rootOnly)
+	}
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// Watch takes over from writers that are gone and evens out the realms among
+// the nodes, until ctx ends. A node with an embedded log has nothing to watch.
+func (s *Server) Watch(ctx context.Context) {
+	if s.Node.Shared() {
+		s.peers.watch(ctx)
+	}
+}
+
+// observe answers errors and panics, and reports each request.
+func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		began, request := time.Now(), c.Request()
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+			if err != nil {
+				s.answerError(err, c)
+			}
+			err = nil
+			took, status := time.Since(began), c.Response().Status
+			s.Metrics.Request(c.Path(), status, took)
+			if s.Logger.Enabled(request.Context(), slog.LevelDebug) {
+				s.Logger.Debug("request", "method", request.Method, "path", request.URL.Path, "status", status, "took", took)
+			}
+		}()
+		if forwarded(c) {
+			c.Response().Header().Set(nodeHeader, s.Node.Self().Node)
+		}
+		return next(c)
+	}
+}
+
+// readBody returns the request's body, unless it has more than limit bytes.
+func readBody(c echo.Context, limit int64) ([]byte, error) {
+	request := c.Request()
+	if request.ContentLength > limit {
+		return nil, tooLarge(limit)
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge(limit)
+	} else if err != nil {
+		return nil, newProblem(http.StatusBadRequest, "invalid_request", "the body did not arrive whole: %v", err)
+	}
+	return body, nil
+}
+
+func tooLarge(limit int64) *problem {
+	return newProblem(http.StatusRequestEntityTooLarge, "too_large", "the body has more than %d bytes", limit)
+}
+
+func writeJSON[T any](c echo.Context, status int, value T) error {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.Blob(status, echo.MIMEApplicationJSON, append(body, '\n'))
+}
+
+func welcome(c echo.Context) error {
+	return c.String(http.StatusOK, "starledger\n\nThe API is under /v1/realms/{realm} and is described by /openapi.json.\n")
+}
