@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"starledger/api/client"
+	"starledger/cmd/starledger/internal/ledger"
+	"starledger/infra/keyfile"
+)
+
+// defaultRetryFor outlasts a change of writer, but soon tells of a server that is down.
+const defaultRetryFor = 5 * time.Second
+
+var defaultKeyFile = filepath.Join(defaultData, keyfile.RootName)
+
+// remote gives a command the flags that name a server, and runs it with a client.
+func remote(cmd *cobra.Command, run func(cmd *cobra.Command, c *client.Client, args []string) error) *cobra.Command {
+	var options client.Options
+	var keyFile, caFile string
+	flags := cmd.Flags()
+	flags.StringVar(&options.URL, "url", client.DefaultURL, "the ledger's address")
+	flags.StringVar(&options.Key, "key", "", "an API key")
+	flags.StringVar(&keyFile, "key-file", "", "a `file` that holds the API key (default for a ledger on this machine: "+defaultKeyFile+")")
+	flags.StringVar(&options.Realm, "realm", client.DefaultRealm, "the realm")
+	flags.StringVar(&caFile, "tls-ca", "", "a PEM `file` of the authorities to trust")
+	flags.DurationVar(&options.RetryFor, "retry-for", defaultRetryFor, "how long to keep trying a ledger that is busy or away")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if options.Key, err = chooseKey(options, keyFile); err != nil {
+			return err
+		}
+		transport := http.DefaultTransport.(*http.Transport).Clone()
+		if transport.TLSClientConfig, err = ledger.Trusting(caFile); err != nil {
+			return err
+		}
+		options.HTTPClient, options.RetryFor = &http.Client{Transport: transport}, max(options.RetryFor, time.Nanosecond)
+		c, err := client.New(options)
+		if err != nil {
+			return fmt.Errorf("--url: %w", err)
+		}
+		return advise(run(cmd, c, args), options)
+	}
+	return cmd
+}
+
+// chooseKey falls back to the default data folder's root key, but never sends
+// that to another machine.
+func chooseKey(options client.Options, keyFile string) (string, error) {
+	if key := strings.TrimSpace(options.Key); key != "" {
+		return key, nil
+	}
+	if keyFile != "" {
+		return keyfile.ReadKey(keyFile)
+	}
+	address, err := url.Parse(options.URL)
+	if err != nil || address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback() {
+		return "", nil
+	}
+	key, err := keyfile.ReadKey(defaultKeyFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return key, err
+}
+
+// advise adds the next step to the errors that a newcomer meets first.
+func advise(err error, options client.Options) error {
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return fmt.Errorf("no ledger answers at %s (%w); start one with `starledger serve`, or give --url", options.URL, failure.Err)
+	}
+	if client.Code(err) == "unauthorized" && options.Key == "" {
+		return errors.New("this needs an API key; give --key or --key-file, or set STARLEDGER_KEY")
+	}
+	return err
+}

@@ -1,0 +1,51 @@
+// Package datadir owns a node's data folder: its layout, the lock that keeps a
+// second process out, and the snapshot files.
+package datadir
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// Dir is a data folder that this process holds.
+type Dir struct {
+	path string
+	lock *flock.Flock
+}
+
+// Open creates the folder if it is missing, and locks it. The system releases
+// the lock when the process ends, however it ends.
+func Open(path string) (*Dir, error) {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, fmt.Errorf("create the data folder: %w", err)
+	}
+	lock := flock.New(filepath.Join(path, "lock"))
+	held, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("the data folder %s cannot be written: %w", path, err)
+	}
+	if !held {
+		return nil, errors.Join(fmt.Errorf("the data folder %s is in use by another starledger process; stop that one, or give this one its own --data", path), lock.Close())
+	}
+	return &Dir{path: path, lock: lock}, nil
+}
+
+// Close releases the folder.
+func (d *Dir) Close() error { return d.lock.Close() }
+
+// Log returns the file of the embedded log. It is the only file here, besides
+// the keys, that cannot be made again.
+func (d *Dir) Log() string { return filepath.Join(d.path, "log.db") }
+
+// Views returns the folder of the embedded views.
+func (d *Dir) Views() string { return filepath.Join(d.path, "views") }
+
+// Index returns the folder of the idempotency indexes.
+func (d *Dir) Index() string { return filepath.Join(d.path, "index") }
+
+// Snapshots returns the folder's snapshots.
+func (d *Dir) Snapshots() *Snapshots { return &Snapshots{dir: filepath.Join(d.path, "snapshots")} }

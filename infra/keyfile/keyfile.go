@@ -1,0 +1,104 @@
+// Package keyfile owns the two secrets that a ledger keeps outside its log: the
+// root API key, and the master keys that every other secret is derived from.
+package keyfile
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// The names of the two files.
+const (
+	RootName   = "root.key"
+	MasterName = "master.key"
+)
+
+const (
+	maxFileBytes = 64 << 10
+	// minRootLength refuses a root key that could be guessed.
+	minRootLength = 20
+)
+
+// EnsureRoot returns the root key of a folder, and makes one if there is none.
+func EnsureRoot(dir string) (key string, created bool, err error) {
+	path := filepath.Join(dir, RootName)
+	if created, err = createOnce(path, "slroot_"+randomHex()+"\n"); err != nil {
+		return "", false, err
+	}
+	if key, err = ReadKey(path); err == nil && len(key) < minRootLength {
+		err = fmt.Errorf("%s must hold a key of at least %d characters; delete the file to have a new one made", path, minRootLength)
+	}
+	return key, created, err
+}
+
+// ReadKey returns the one API key that a file holds.
+func ReadKey(path string) (string, error) {
+	text, err := read(path)
+	if err != nil {
+		return "", err
+	}
+	key := strings.TrimSpace(text)
+	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", fmt.Errorf("%s must hold one key and nothing else, as plain ASCII text", path)
+	}
+	return key, nil
+}
+
+func randomHex() string {
+	var secret [32]byte
+	_, _ = rand.Read(secret[:]) // It never fails.
+	return hex.EncodeToString(secret[:])
+}
+
+func read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err == nil && len(text) > maxFileBytes {
+		err = fmt.Errorf("%s has more than %d bytes, so it is not a key file", path, maxFileBytes)
+	}
+	return strings.TrimPrefix(string(text), "\uFEFF"), errors.Join(err, file.Close())
+}
+
+// createOnce durably makes a private file, unless it exists. Nobody ever sees it
+// half written, and of two nodes that start together, one makes it.
+func createOnce(path, content string) (created bool, err error) {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return false, err
+	}
+	draft, err := os.CreateTemp(dir, ".key-*")
+	if err != nil {
+		return false, fmt.Errorf("create %s: %w", path, err)
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	_, err = draft.WriteString(content)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return false, fmt.Errorf("create %s: %w", path, err)
+	}
+	if err = os.Link(draft.Name(), path); errors.Is(err, fs.ErrExist) {
+		return false, nil
+	} else if err != nil {
+		// Some file systems have no links.
+		if err = os.Rename(draft.Name(), path); err != nil {
+			return false, fmt.Errorf("create %s: %w", path, err)
+		}
+	}
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync() // Not every system can sync a folder.
+		_ = folder.Close()
+	}
+	return true, nil
+}
