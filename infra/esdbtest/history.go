@@ -1,0 +1,65 @@
+package esdbtest
+
+import "slices"
+
+// Events returns a stream's events by revision, also the hidden ones.
+func (s *Server) Events(stream string) []Event {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.store.streams[stream].events)
+}
+
+// Write adds events to a stream without any check, as another program might.
+func (s *Server) Write(stream string, events ...Event) {
+	s.change(func() { s.store.write(stream, slices.Clone(events)) })
+}
+
+// Truncate hides a stream's events before a revision, as $tb does.
+func (s *Server) Truncate(stream string, before int64) {
+	s.change(func() { s.store.limit(stream, func(l *limits) { l.TruncateBefore = before }) })
+}
+
+// SetMaxCount hides all but a stream's last events, as $maxCount does.
+func (s *Server) SetMaxCount(stream string, count int64) {
+	s.change(func() { s.store.limit(stream, func(l *limits) { l.MaxCount = count }) })
+}
+
+// SoftDelete makes a stream read as missing. An append brings it back at its
+// next revision, without the earlier events.
+func (s *Server) SoftDelete(stream string) { s.Truncate(stream, deletedMark) }
+
+// Tombstone deletes a stream for good: every call that names it fails.
+func (s *Server) Tombstone(stream string) {
+	s.change(func() {
+		target := s.store.streams[stream]
+		target.tombstoned = true
+		s.store.streams[stream] = target
+	})
+}
+
+// Erase removes a stream without a trace, as a migration that skips it would.
+func (s *Server) Erase(stream string) {
+	s.change(func() {
+		delete(s.store.streams, stream)
+		delete(s.store.streams, metadataPrefix+stream)
+	})
+}
+
+// Backup is all of a server's data at one moment.
+type Backup struct {
+	streams map[string]stream
+}
+
+// Backup copies the server's data.
+func (s *Server) Backup() Backup {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return Backup{streams: cloneStreams(s.store.streams)}
+}
+
+// Restore stops the server, replaces its data and starts it again.
+func (s *Server) Restore(backup Backup) {
+	s.Stop()
+	s.change(func() { s.store.streams = cloneStreams(backup.streams) })
+	s.Restart()
+}
