@@ -1,0 +1,129 @@
+package esdblog
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
+
+	"starledger/aggregates/commit"
+	"starledger/commands"
+)
+
+// unreachableRevision is beyond the end of any stream.
+const unreachableRevision = 1 << 62
+
+// tip is where an append ended. It is trusted without asking the store only
+// within its epoch, and until an append to the realm fails.
+type tip struct {
+	place
+	epoch uint64
+}
+
+// Append implements commands.Log. After this log's own last append it takes one
+// round trip; otherwise it first reads the commit at after.
+func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, records []commit.Record) error {
+	stream := streamOf(realm)
+	if err := checkBatch(after, records); err != nil {
+		return l.describe(err, "append to", stream)
+	}
+	events, last := encode(records), records[len(records)-1].Mark()
+	return l.do(ctx, "append to", stream, func(ctx context.Context, c *connection) error {
+		epoch := l.pool.epoch.Load()
+		from, known := l.tips.get(realm)
+		l.tips.forget(realm)
+		if !known || from.epoch != epoch || from.Mark != after {
+			var err error
+			if from.place, err = l.prepare(ctx, c, realm, after); err != nil {
+				return err
+			}
+		}
+		var expected esdb.ExpectedRevision = esdb.NoStream{}
+		if from.next > 0 {
+			expected = esdb.Revision(from.next - 1)
+		}
+		if err := c.append(ctx, stream, expected, events); err != nil {
+			return err
+		}
+		if from.next == 0 {
+			if err := l.markStarted(ctx, c, realm); err != nil {
+				return err
+			}
+		}
+		end := place{Mark: last, next: from.next + uint64(len(events))}
+		l.remember(realm, end)
+		l.tips.put(realm, tip{place: end, epoch: epoch})
+		return nil
+	})
+}
+
+// checkBatch refuses what could not be read back, since nothing can be taken
+// out of a stream again.
+func checkBatch(after commit.Mark, records []commit.Record) error {
+	if len(records) == 0 {
+		return errors.New("the batch is empty")
+	}
+	size := 0
+	for i, record := range records {
+		switch want := after.Position + 1 + int64(i); {
+		case record.Position != want:
+			return fmt.Errorf("the batch has commit %d where %d belongs", record.Position, want)
+		case len(record.Events) == 0:
+			return fmt.Errorf("commit %d has no event", want)
+		case !bytes.HasPrefix(record.Header, []byte("{")) || !bytes.HasSuffix(record.Header, []byte("}")):
+			return fmt.Errorf("the header of commit %d is not a JSON object", want)
+		}
+		size += record.Size()
+	}
+	if size > commit.MaxBytes {
+		return fmt.Errorf("the batch is too large: it has %d bytes, and an append takes %d", size, commit.MaxBytes)
+	}
+	return nil
+}
+
+// prepare finds the commit that an append follows, and brings the registry up
+// to date. The expected revision alone would not do as a fence: after a restore,
+// another history may have reached the same revision.
+func (l *Log) prepare(ctx context.Context, c *connection, realm string, after commit.Mark) (place, error) {
+	from, err := l.locate(ctx, c, realm, after.Position)
+	switch {
+	case err != nil:
+		return place{}, err
+	case from.Mark != after:
+		return place{}, commands.ErrConflict
+	case after.Position == 0:
+		return from, l.list(ctx, c, realm)
+	}
+	return from, l.markStarted(ctx, c, realm)
+}
+
+func (c *connection) append(ctx context.Context, stream string, expected esdb.ExpectedRevision, events []esdb.EventData) error {
+	_, err := c.client.AppendToStream(ctx, stream, esdb.AppendToStreamOptions{ExpectedRevision: expected}, events...)
+	if errors.Is(err, io.EOF) && ctx.Err() == nil {
+		err = c.uncover(ctx, stream)
+	}
+	switch {
+	case hasCode(err, esdb.ErrorCodeWrongExpectedVersion):
+		return commands.ErrConflict
+	case hasCode(err, esdb.ErrorCodeStreamDeleted):
+		return tombstoned(stream)
+	}
+	return err
+}
+
+// uncover finds out why the server ended an append while it was being sent,
+// which the client reports only as io.EOF. An append without events has nothing
+// left to send, so the client hears its answer, and it can store nothing.
+func (c *connection) uncover(ctx context.Context, stream string) error {
+	_, err := c.client.AppendToStream(ctx, stream, esdb.AppendToStreamOptions{ExpectedRevision: esdb.Revision(unreachableRevision)})
+	switch {
+	case err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion):
+		return errRefusedMidway
+	case errors.Is(err, io.EOF):
+		return errHungUp // Connecting again shows what is wrong with the credentials or the node.
+	}
+	return err
+}

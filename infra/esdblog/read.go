@@ -1,0 +1,88 @@
+package esdblog
+
+import (
+	"context"
+	"errors"
+
+	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
+
+	"starledger/aggregates/commit"
+	"starledger/commands"
+)
+
+const (
+	// eventsPerCommit turns a limit in commits into a count of events. It is above
+	// the usual number, so that one request mostly does; the rest is not awaited.
+	eventsPerCommit = 4
+	// maxReadRecords is more records than commands.MaxReadBytes can hold, and
+	// keeps that count from overflowing.
+	maxReadRecords = 1 << 15
+)
+
+// Head implements commands.Log.
+func (l *Log) Head(ctx context.Context, realm string) (commit.Mark, error) {
+	var head place
+	err := l.do(ctx, "read", streamOf(realm), func(ctx context.Context, c *connection) (err error) {
+		head, err = l.head(ctx, c, realm)
+		return err
+	})
+	if err != nil {
+		return commit.Mark{}, err
+	}
+	return head.Mark, nil
+}
+
+// Read implements commands.Log.
+func (l *Log) Read(ctx context.Context, realm string, after int64, limit int) ([]commit.Record, error) {
+	var records []commit.Record
+	err := l.do(ctx, "read", streamOf(realm), func(ctx context.Context, c *connection) error {
+		from, err := l.locate(ctx, c, realm, after)
+		if err != nil || from.Position < after {
+			return err
+		}
+		var end place
+		if records, end, err = c.readRecords(ctx, streamOf(realm), from, min(limit, maxReadRecords)); len(records) > 0 {
+			l.remember(realm, end)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return records, nil
+}
+
+// readRecords reads the commits after a place that was just located, and
+// returns where they end.
+func (c *connection) readRecords(ctx context.Context, stream string, from place, limit int) ([]commit.Record, place, error) {
+	var records []commit.Record
+	commits, size := assembler{stream: stream, reached: from}, 0
+	hasRoom := func() bool { return len(records) < limit && size < commands.MaxReadBytes }
+	for hasRoom() {
+		start, count := commits.next(), uint64(limit-len(records))*eventsPerCommit
+		if len(commits.events) > 0 {
+			count += uint64(commits.count) - uint64(len(commits.events))
+		}
+		err := c.scan(ctx, stream, esdb.ReadStreamOptions{From: esdb.Revision(start)}, count, func(event *esdb.RecordedEvent) (bool, error) {
+			record, whole, err := commits.add(event)
+			if whole {
+				records, size = append(records, record), size+record.Size()
+			}
+			return hasRoom(), err
+		})
+		switch {
+		case errors.Is(err, errNoStream) && start == 0:
+			return nil, from, nil // Locating the start has ruled out a deleted stream.
+		case errors.Is(err, errNoStream):
+			return nil, from, vanished(stream)
+		case err != nil:
+			return nil, from, err
+		case commits.next() == start+count:
+			continue // The count ran out, perhaps in the middle of a commit.
+		case len(commits.events) > 0:
+			return nil, from, torn(commits.reached.Position+1, stream)
+		}
+		break
+	}
+	return records, commits.reached, nil
+}
