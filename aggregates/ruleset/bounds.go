@@ -36,4 +36,5 @@ const (
 	maxIDLength      = 64
 	maxNameLength    = 200
 	maxCommandLength = 500
+	maxPathLength    = 255
 )

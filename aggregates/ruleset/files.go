@@ -119,8 +119,7 @@ func readUpload(files []File) (readFunc, error) {
 // localPath cleans a path as it is written on any system, and reports whether
 // it stays within the rule set's folder.
 func localPath(written string) (string, bool) {
-	const longest = 255
 	name := path.Clean(strings.ReplaceAll(written, `\`, "/"))
 	unsafe := func(r rune) bool { return r == ':' || unicode.IsControl(r) }
-	return name, fs.ValidPath(name) && name != "." && len(name) <= longest && !strings.ContainsFunc(name, unsafe)
+	return name, fs.ValidPath(name) && name != "." && !strings.ContainsFunc(name, unsafe)
 }

@@ -16,7 +16,8 @@ func (l *loader) readMatches(v value) *Matches {
 		return nil
 	}
 	matches := &Matches{
-		AllowEvenFormats:  m.get("allow_even_formats").boolean(false),
+		// A faulty value reads as true, so that even formats are not blamed for it.
+		AllowEvenFormats:  scalar(m.get("allow_even_formats"), "true or false", false, true, parseBool),
 		DefaultTicks:      m.get("default_ticks").count(1, maxAmount, 20),
 		ChallengeExpiry:   m.get("challenge_expiry").duration(time.Second, 30*time.Second),
 		ChallengeCooldown: m.get("challenge_cooldown").duration(0, 0),

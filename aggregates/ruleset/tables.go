@@ -23,7 +23,7 @@ type row struct {
 
 // table reads the table that a setting names, or returns nil after a fault.
 func (l *loader) table(v value, columns []sheet.Column) *table {
-	written := v.text(maxCommandLength)
+	written := v.text(maxPathLength)
 	if written == "" {
 		return nil
 	}
@@ -49,9 +49,16 @@ func (l *loader) table(v value, columns []sheet.Column) *table {
 		file.atLine(read.HeaderLine).fault("the table has no rows below its header")
 		return nil
 	}
-	t := &table{place: file.atLine(read.HeaderLine), rows: make([]row, len(read.Rows)), skipped: read.Skipped}
-	for i, cells := range read.Rows {
-		t.rows[i] = row{place: file.atLine(cells.Line), cells: cells}
+	t := &table{place: file.atLine(read.HeaderLine), skipped: read.Skipped}
+	for _, cells := range read.Rows {
+		if note, isNote := cells.Note(); isNote {
+			file.atLine(cells.Line).fault("%s looks like a note or a total, not a row; remove it or move it above the header", spelling.Quote(note))
+		} else {
+			t.rows = append(t.rows, row{place: file.atLine(cells.Line), cells: cells})
+		}
+	}
+	if t.rows == nil {
+		return nil
 	}
 	return t
 }

@@ -18,8 +18,9 @@ import (
 var (
 	idPattern = regexp.MustCompile(fmt.Sprintf(`^[A-Za-z0-9][A-Za-z0-9_.:-]{0,%d}$`, maxIDLength-1))
 	// Three zeros after a point are left out, since 1.000 may mean a thousand.
-	wholeNumber = regexp.MustCompile(`^([+-]?\d[\d_]*)(?:\.00?)?$`)
-	withDays    = regexp.MustCompile(`^(\d{1,5})d(.*)$`)
+	wholeNumber   = regexp.MustCompile(`^([+-]?\d[\d_]*)(?:\.00?)?$`)
+	withDays      = regexp.MustCompile(`^(\d{1,5})d(.*)$`)
+	compactOffset = regexp.MustCompile(`([+-]\d\d)(\d\d)$`)
 	// localTime matches a date, or a date and a time without an offset.
 	localTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d)(:\d\d)?)?$`)
 )
@@ -68,16 +69,18 @@ func (v value) dailyCap() *int {
 }
 
 func (v value) boolean(fallback bool) bool {
-	return scalar(v, "true or false", fallback, false, func(text string) (bool, error) {
-		switch strings.ToLower(text) {
-		case "true", "yes", "on":
-			return true, nil
-		case "false", "no", "off":
-			return false, nil
-		default:
-			return false, fmt.Errorf("expected true or false, found %s", spelling.Quote(text))
-		}
-	})
+	return scalar(v, "true or false", fallback, false, parseBool)
+}
+
+func parseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	default:
+		return false, fmt.Errorf("expected true or false, found %s", spelling.Quote(text))
+	}
 }
 
 func choice[S ~string](v value, fallback S, options ...S) S {
@@ -160,7 +163,7 @@ func (v value) instant(fallback calendar.Instant) calendar.Instant {
 			clock += "00:00:00"[len(clock):]
 			return 0, fmt.Errorf("%[1]s has no offset from UTC; write %[2]sT%[3]sZ for UTC, or an offset as in %[2]sT%[3]s-05:00", spelling.Quote(text), parts[1], clock)
 		}
-		return calendar.ParseInstant(standard)
+		return calendar.ParseInstant(compactOffset.ReplaceAllString(standard, "$1:$2"))
 	})
 }
 

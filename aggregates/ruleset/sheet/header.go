@@ -18,6 +18,8 @@ var separatorLine = regexp.MustCompile(`(?i)^"?sep=([\t -~])"?[,;\t ]*\n`)
 // header is the row that names the columns.
 type header struct {
 	record
+	// names are the cells without the empty ones at the end.
+	names []string
 	above []record
 	// rest is at the row below the header.
 	rest scanner
@@ -37,7 +39,7 @@ func findHeader(text string, columns []Column) (*header, *Problem) {
 		var above []record
 		for r, ok := s.next(); ok && len(above) <= maxTitleRows; r, ok = s.next() {
 			if named := r.countNamed(columns); named > most && r.damage == "" {
-				best, most = &header{record: r, above: above, rest: s}, named
+				best, most = &header{record: r, names: r.cells[:r.width()], above: above, rest: s}, named
 			}
 			above = append(above, r)
 		}
@@ -151,5 +153,5 @@ func (h *header) check(r record) *Problem {
 
 // repeatedBy finds the header again, as in tables that were pasted together.
 func (h *header) repeatedBy(r record) bool {
-	return slices.EqualFunc(h.cells[:h.width()], r.cells[:r.width()], strings.EqualFold)
+	return slices.EqualFunc(h.names, r.cells[:r.width()], strings.EqualFold)
 }

@@ -9,12 +9,14 @@ import (
 	"starledger/aggregates/ruleset/internal/spelling"
 )
 
+const maxNumberBytes = 64
+
 var (
 	// The whole part and the fraction of a number, by its decimal mark.
 	withDecimalPoint = numberPattern(`\.`, `,`)
 	withDecimalComma = numberPattern(`,`, `\.`)
 
-	scientific = regexp.MustCompile(`^-?\d+([.,]\d+)?[eE][+-]?\d+$`)
+	scientific = regexp.MustCompile(`^(-?\d)(?:[.,](\d+))?[eE]\+?(\d{1,3})$`)
 	nonDigits  = regexp.MustCompile(`[^\d-]`)
 )
 
@@ -51,6 +53,9 @@ func plainNumber(cell string) string {
 // of zeros. The error quotes the cell and is fit to follow the column's name.
 func (r Row) Int(column string) (int64, error) {
 	cell := r.cell(column)
+	if len(cell) > maxNumberBytes {
+		return 0, fmt.Errorf("%s is too long for a number", spelling.Quote(cell))
+	}
 	digits := cell
 	if !digitsOnly(cell) {
 		var err error
@@ -68,8 +73,14 @@ func (r Row) Int(column string) (int64, error) {
 func wholePart(cell string, decimalMark byte) (string, error) {
 	parts, other := withDecimalPoint.FindStringSubmatch(cell), withDecimalComma.FindStringSubmatch(cell)
 	switch {
-	case parts == nil && other == nil && scientific.MatchString(cell):
-		return "", fmt.Errorf("%s may have lost digits; format the column as a plain number", spelling.Quote(cell))
+	case scientific.MatchString(cell):
+		parts = scientific.FindStringSubmatch(cell)
+		// A spreadsheet that shows 12345678 as 1.23E+07 also saves it so.
+		shift, err := strconv.Atoi(parts[3])
+		if err != nil || shift > len(parts[2]) {
+			return "", fmt.Errorf("%s may have lost digits; format the column as a plain number", spelling.Quote(cell))
+		}
+		parts[1], parts[2] = parts[1]+parts[2][:shift], parts[2][shift:]
 	case parts == nil && other == nil:
 		return "", fmt.Errorf("%s is not a whole number", spelling.Quote(cell))
 	case parts == nil, other != nil && decimalMark == ',':
@@ -129,6 +140,9 @@ func (t *Table) evidenceOf(column int) markEvidence {
 		cell := row.cells[column]
 		if digitsOnly(cell) {
 			bareSmall, bareLarge = bareSmall || len(cell) <= 3, bareLarge || len(cell) > 3
+			continue
+		}
+		if len(cell) > maxNumberBytes {
 			continue
 		}
 		point, comma := withDecimalPoint.MatchString(cell), withDecimalComma.MatchString(cell)

@@ -5,6 +5,7 @@ package sheet
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -125,6 +126,20 @@ func (r Row) looksLikeData() bool {
 	return numbers > 0
 }
 
+// Note returns the text of a row that is no data but a remark or a total: one
+// that has text in the first column, which is numeric, and lacks a required cell.
+func (r Row) Note() (string, bool) {
+	if !r.table.columns[0].Numeric || r.cells[0] == "" {
+		return "", false
+	}
+	for i, column := range r.table.columns {
+		if column.Required && r.cells[i] == "" {
+			return r.cells[0], r.cells[0][0] < '0' || r.cells[0][0] > '9'
+		}
+	}
+	return "", false
+}
+
 // cell panics for a column that Read was not given, which is the caller's bug.
 func (r Row) cell(column string) string {
 	return r.cells[slices.IndexFunc(r.table.columns, func(c Column) bool { return c.Name == column })]
@@ -133,9 +148,11 @@ func (r Row) cell(column string) string {
 // Empty reports whether a cell is empty or its column is absent.
 func (r Row) Empty(column string) bool { return r.cell(column) == "" }
 
-// Text returns a cell without surrounding spaces, in Unicode's composed form
-// (NFC), so that it is the same whichever system saved it.
-func (r Row) Text(column string) string { return norm.NFC.String(r.cell(column)) }
+// Text returns a cell without surrounding or no-break spaces, in Unicode's
+// composed form (NFC), so that it is the same whichever system saved it.
+func (r Row) Text(column string) string { return norm.NFC.String(plainSpaces.Replace(r.cell(column))) }
+
+var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
 
 // Bool reads yes or no, 1 or 0, and TRUE or FALSE as spreadsheets write them in
 // the common Western languages. The second result is false for anything else.

@@ -5,9 +5,9 @@ package yamltree
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -78,13 +78,16 @@ func parse(text string) (body ast.Node, problem *textfile.Problem) {
 			body, problem = nil, textfile.Problemf(1, "this is not valid YAML")
 		}
 	}()
+	if problem := checkTabs(text); problem != nil {
+		return nil, problem
+	}
 	tokens := lexer.Tokenize(text)
 	if problem := checkBounds(tokens); problem != nil {
 		return nil, problem
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
-		return nil, syntaxProblem(err)
+		return nil, syntaxProblem(err, text)
 	}
 	for _, document := range file.Docs {
 		if document.Body == nil || document.Body.Type() == ast.DirectiveType {
@@ -98,16 +101,24 @@ func parse(text string) (body ast.Node, problem *textfile.Problem) {
 	return body, nil
 }
 
-func syntaxProblem(err error) *textfile.Problem {
-	line, message := 1, err.Error()
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		message = syntax.GetMessage()
-		if at := syntax.GetToken(); at != nil && at.Position != nil {
-			line = max(at.Position.Line, 1)
-		}
+func syntaxProblem(err error, text string) *textfile.Problem {
+	syntax, ok := errors.AsType[yaml.Error](err)
+	if !ok {
+		return textfile.Problemf(1, "this is not valid YAML: %v", err)
+	}
+	line := 1
+	if at := syntax.GetToken(); at != nil && at.Position != nil {
+		line = max(at.Position.Line, 1)
+	}
+	// The parser does not name these two, and no editor shows them.
+	if before, _, found := strings.Cut(text, ":\u00a0"); found {
+		return textfile.Problemf(1+strings.Count(before, "\n"), "a no-break space follows the colon; retype it as a plain space")
+	}
+	if lines := strings.Split(text, "\n"); line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
+		return textfile.Problemf(line, "this line is indented with a tab; YAML needs spaces")
 	}
 	// The parser's message can hold text from the file, control characters included.
-	quoted := strconv.Quote(fmt.Sprintf("%.200s", message))
+	quoted := strconv.Quote(fmt.Sprintf("%.200s", syntax.GetMessage()))
 	return textfile.Problemf(line, "this is not valid YAML: %s", quoted[1:len(quoted)-1])
 }
 
@@ -177,7 +188,7 @@ func scalar(from ast.Node, line int) *Node {
 	case *ast.FloatNode:
 		n.literal = fmt.Sprint(from.Value)
 	case *ast.InfinityNode, *ast.NanNode:
-		n.literal = fmt.Sprint(math.NaN())
+		n.literal = "NaN"
 	}
 	n.size = 1 + len(n.Text)
 	return n
@@ -204,9 +215,9 @@ func (b *builder) alias(name string, line int) *Node {
 	case n == nil:
 		return b.invalid(line, "the alias %s has no finished anchor above it", spelling.Quote("*"+name))
 	}
-	if b.aliased += n.size; b.aliased > MaxAliasedBytes {
+	if b.aliased += n.size; b.aliased > maxAliasedBytes {
 		b.tooLarge = true
-		return b.invalid(line, "aliases repeat more than %d KiB of values", MaxAliasedBytes>>10)
+		return b.invalid(line, "aliases repeat more than %d KiB of values", maxAliasedBytes>>10)
 	}
 	return n
 }
@@ -215,7 +226,7 @@ func (b *builder) alias(name string, line int) *Node {
 func (b *builder) hold(parent, child *Node) {
 	parent.size += child.size
 	parent.depth = max(parent.depth, child.depth+1)
-	if parent.depth > MaxDepth && !b.tooLarge {
+	if parent.depth > maxDepth && !b.tooLarge {
 		b.tooLarge = true
 		b.problems = append(b.problems, *tooDeep(parent.Line))
 	}
