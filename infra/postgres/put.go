@@ -18,7 +18,7 @@ const rowsPerPut = 4096
 
 // minCopyRows is where COPY, which takes two round trips and is planned each
 // time, overtakes an insert from arrays.
-var minCopyRows = 64
+const minCopyRows = 64
 
 func (tx *transaction) Put(ctx context.Context, table *projections.Table, values []any) error {
 	width := len(table.Columns)

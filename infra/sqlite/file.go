@@ -44,15 +44,17 @@ type file struct {
 	kind kind
 	// writer and readers hold the idle connections. A nil is one not yet opened.
 	writer, readers chan *conn
-	// drainAt is the size of WAL at which it is next drained. It is the writer's.
-	drainAt int64
+	// walLimit is the size of WAL above which it is drained, and undrained is its
+	// size when that last failed. Both belong to whoever has the writer.
+	walLimit, undrained int64
+
 	closed  chan struct{}
 	closing sync.Once
 }
 
 func newFile(path string, kind kind) *file {
 	f := &file{
-		path: path, kind: kind, drainAt: maxWALBytes, closed: make(chan struct{}),
+		path: path, kind: kind, walLimit: maxWALBytes, closed: make(chan struct{}),
 		writer: make(chan *conn, 1), readers: make(chan *conn, maxReaders),
 	}
 	f.writer <- nil
@@ -154,23 +156,26 @@ func (f *file) execWhenFree(ctx context.Context, c *conn, sql string) error {
 	}
 }
 
-// boundWAL makes the next write start the WAL from its beginning, if it is long.
-// That write also cuts it back to its journal_size_limit.
+// boundWAL empties a long WAL. If a reader prevents that, it does not try again
+// until the WAL has grown by its limit once more.
 func (f *file) boundWAL(ctx context.Context, c *conn) {
 	wal, err := os.Stat(f.path + "-wal")
-	switch {
-	case err != nil:
-		return
-	case wal.Size() <= maxWALBytes:
-		f.drainAt = maxWALBytes
-		return
-	case wal.Size() <= f.drainAt:
+	if err != nil {
 		return
 	}
-	f.drainAt = wal.Size() + maxWALBytes
+	if wal.Size() < f.undrained {
+		f.undrained = 0
+	}
+	if wal.Size() <= f.undrained+f.walLimit {
+		return
+	}
+	f.undrained = wal.Size()
 	for deadline := time.Now().Add(maxDrainWait); f.ended(ctx) == nil && time.Now().Before(deadline); {
 		// A failure here takes nothing from the commit, and the next write meets it.
-		if busy, err := first[int64](c, "pragma wal_checkpoint(restart)"); err != nil || busy == 0 {
+		if busy, err := first[int64](c, "pragma wal_checkpoint(truncate)"); err != nil {
+			return
+		} else if busy == 0 {
+			f.undrained = 0
 			return
 		}
 		time.Sleep(time.Millisecond)

@@ -13,13 +13,13 @@ import (
 
 const (
 	// mergeRatio is how many times the keys table may outnumber the entries that
-	// are merged into it. At this ratio about 16 entries share each page written.
+	// are merged into it. At this ratio dozens of entries share each page written.
 	mergeRatio = 8
 	// maxPending caps the entries in memory at about 40 MiB, the last batch aside.
 	maxPending = 640 << 10
 	// entriesPerMergeStep keeps a merge's transactions, and so the WAL, small even
 	// if every entry has a page of its own.
-	entriesPerMergeStep = 8 << 10
+	entriesPerMergeStep = 2 << 10
 	// keysPerFillStep keeps the reads that fill a filter from holding on to the WAL.
 	keysPerFillStep = 16 << 10
 )

@@ -20,6 +20,7 @@ const tablePrefix = "realm-"
 
 var logKind = kind{
 	name: "log", application: 0x534c4c47, format: 1, // "SLLG"
+	// Larger pages make small batches dearer, and smaller ones large batches.
 	// Appends touch only the right edge of a table, so they need little cache.
 	pageBytes: 8 << 10, writerCacheKiB: 4 << 10,
 }

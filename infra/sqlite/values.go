@@ -47,7 +47,9 @@ func typeOf(value any) projections.ColumnType {
 	return ""
 }
 
-func appendStored(stored, values []any) ([]any, error) {
+// storedArguments returns a statement's arguments as SQLite holds them.
+func storedArguments(values []any) ([]any, error) {
+	stored := make([]any, 0, len(values))
 	var times timeTexts
 	for i, value := range values {
 		if value != nil && typeOf(value) == "" {

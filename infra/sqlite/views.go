@@ -12,9 +12,9 @@ import (
 
 var viewsKind = kind{
 	name: "views", application: 0x534c5657, format: 1, cache: true, // "SLVW"
-	// Upserts are scattered and each rewrites its page, so pages are small. The
+	// Larger pages would suit appends, and smaller ones scattered upserts. The
 	// cache holds the pages of a large batch until its commit.
-	pageBytes: 4 << 10, writerCacheKiB: 32 << 10,
+	pageBytes: 8 << 10, writerCacheKiB: 32 << 10,
 }
 
 // Views is a projections.Store that keeps each realm in a file of its own.
@@ -103,7 +103,7 @@ func (tx *transaction) step(ctx context.Context, run func() error) error {
 func (tx *transaction) Query(ctx context.Context, query string, args []any, each func(projections.Row) error) error {
 	var stopped error // The caller's own error leaves the transaction usable.
 	err := tx.step(ctx, func() error {
-		args, err := appendStored(nil, args)
+		args, err := storedArguments(args)
 		if err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (tx *transaction) Query(ctx context.Context, query string, args []any, each
 
 func (tx *transaction) Exec(ctx context.Context, statement string, args ...any) error {
 	return tx.step(ctx, func() error {
-		args, err := appendStored(nil, args)
+		args, err := storedArguments(args)
 		if err != nil {
 			return err
 		}
