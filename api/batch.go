@@ -25,6 +25,9 @@ type batchCommand struct {
 	Name string         `json:"name"`
 	Key  string         `json:"key" doc:"The command's idempotency key."`
 	Body jsontext.Value `json:"body"`
+
+	// unreadable is set for an entry that is not even of this shape.
+	unreadable error
 }
 
 type batchResponse struct {
@@ -77,7 +80,9 @@ func (s *Server) batch(c echo.Context) error {
 func parseBatch(body []byte) ([]batchCommand, error) {
 	var request batchRequest
 	if err := json.Unmarshal(body, &request, json.RejectUnknownMembers(true)); err != nil {
-		return nil, catalogue.Explain(body, err)
+		if request.Commands = parseEach(body); request.Commands == nil {
+			return nil, catalogue.Explain(body, err)
+		}
 	}
 	switch count := len(request.Commands); {
 	case request.Commands == nil:
@@ -88,7 +93,31 @@ func parseBatch(body []byte) ([]batchCommand, error) {
 	return request.Commands, nil
 }
 
+// parseEach reads the entries of a batch one by one, so that one with broken
+// text does not spoil the others. It returns nil unless some entry is at fault.
+func parseEach(body []byte) []batchCommand {
+	var loose struct {
+		Commands []jsontext.Value `json:"commands"`
+	}
+	if json.Unmarshal(body, &loose, json.RejectUnknownMembers(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+		return nil
+	}
+	entries, found := make([]batchCommand, len(loose.Commands)), false
+	for i, raw := range loose.Commands {
+		if err := json.Unmarshal(raw, &entries[i], json.RejectUnknownMembers(true)); err != nil {
+			entries[i].unreadable, found = catalogue.Explain(raw, err), true
+		}
+	}
+	if !found {
+		return nil
+	}
+	return entries
+}
+
 func (b batchCommand) parse(who caller) (*catalogue.Request, error) {
+	if b.unreadable != nil {
+		return nil, b.unreadable
+	}
 	command, err := permitted(who, b.Name)
 	if err != nil {
 		return nil, err

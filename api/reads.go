@@ -96,7 +96,7 @@ var reads = []*read{
 
 	defineRead(read{id: "list-rule-versions", path: "/rules/versions", summary: "The rule set's versions, newest first", audience: everyone},
 		func(p *PageParams, v *viewer) (projections.Page[projections.Publication], error) {
-			return v.Publications(p.paging())
+			return v.Publications(p.paging(), v.staff)
 		}),
 
 	defineRead(read{id: "list-keys", path: "/keys", summary: "The realm's API keys, newest first", audience: staff},

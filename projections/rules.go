@@ -109,7 +109,7 @@ type Publication struct {
 	Position    int64            `json:"position"`
 	PublishedAt calendar.Instant `json:"published_at"`
 	PublishedBy string           `json:"published_by" doc:"The id of the key, or root."`
-	Digest      string           `json:"digest"`
+	Digest      string           `json:"digest,omitzero" doc:"For admins and auditors only, since it could confirm a guess at a shop password."`
 	ChangeCount int              `json:"change_count" doc:"How many values differ from the version before."`
 }
 
@@ -132,18 +132,18 @@ func (r *Reader) Rules(version int, withPasswords bool) (PublishedRules, error) 
 	if err != nil {
 		return PublishedRules{}, err
 	}
-	if !withPasswords {
-		v.rules = v.rules.WithoutPasswords()
-	}
 	published := PublishedRules{Rules: *v.rules}
 	var changes string
 	_, err = queryOne(r.ctx, r.q, `select `+publicationColumns+`, changes from rule_sets where version = $1`,
 		[]any{int64(v.version)}, append(published.destinations(), &changes)...)
+	if !withPasswords {
+		published.Rules, published.Digest = *v.rules.WithoutPasswords(), ""
+	}
 	return published, errors.Join(err, json.Unmarshal([]byte(changes), &published.Changes))
 }
 
 // Publications returns a page of the versions, newest first.
-func (r *Reader) Publications(paging Paging) (Page[Publication], error) {
+func (r *Reader) Publications(paging Paging, withDigests bool) (Page[Publication], error) {
 	const list = "versions"
 	start, err := paging.start(list)
 	if err != nil {
@@ -153,6 +153,9 @@ func (r *Reader) Publications(paging Paging) (Page[Publication], error) {
 		[]any{start, int64(paging.Limit + 1)}, func(row Row) (int64, Publication, error) {
 			var p Publication
 			err := row.Scan(p.destinations()...)
+			if !withDigests {
+				p.Digest = ""
+			}
 			return int64(p.Version), p, err
 		})
 }

@@ -52,9 +52,6 @@ func New(secret Secret, id, playerSeed string) *Draw {
 	return &Draw{mac: hmac.New(sha256.New, secret[:]), prefix: id + ":" + playerSeed + ":"}
 }
 
-// BlocksUsed returns how many blocks the picks so far have taken.
-func (d *Draw) BlocksUsed() int { return d.blocks }
-
 // next returns the first 8 bytes of the next unused block.
 func (d *Draw) next() uint64 {
 	d.mac.Reset()

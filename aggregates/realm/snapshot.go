@@ -12,6 +12,7 @@ import (
 
 	"starledger/aggregates/commit"
 	"starledger/aggregates/rulebook"
+	"starledger/aggregates/table"
 )
 
 // foldVersion is raised when a fold gives other values for the same history.
@@ -43,26 +44,19 @@ func describe(w io.Writer, t reflect.Type, seen map[reflect.Type]bool) {
 	}
 }
 
-type saver interface {
-	Save(*gob.Encoder) error
-	Load(*gob.Decoder) error
-}
-
-// tables lists every table of the state. Clone has the same list.
-func (s *State) tables() []saver {
-	return []saver{&s.roster.Players, &s.books.Accounts, &s.usage.Players, &s.duels.Open, &s.duels.Tallies, &s.deadlines.queue}
+// tables lists every table of the state.
+func (s *State) tables() []table.Saver {
+	return []table.Saver{&s.roster.Players, &s.books.Accounts, &s.usage.Players, &s.duels.Open, &s.duels.Tallies, &s.deadlines.queue}
 }
 
 // Clone returns, in constant time, a copy that another goroutine may Save while
 // s goes on changing.
 func (s *State) Clone() *State {
 	clone := &State{Facts: s.Facts}
-	clone.roster.Players = s.roster.Players.Clone()
-	clone.books.Accounts = s.books.Accounts.Clone()
-	clone.usage.Players = s.usage.Players.Clone()
-	clone.duels.Open = s.duels.Open.Clone()
-	clone.duels.Tallies = s.duels.Tallies.Clone()
-	clone.deadlines.queue = s.deadlines.queue.Clone()
+	copies := clone.tables()
+	for i, t := range s.tables() {
+		t.CopyTo(copies[i])
+	}
 	return clone
 }
 
@@ -78,8 +72,8 @@ func (s *State) Save(w io.Writer) error {
 	if err := errors.Join(encoder.Encode(snapshotVersion()), encoder.Encode(&facts)); err != nil {
 		return err
 	}
-	for _, table := range s.tables() {
-		if err := table.Save(encoder); err != nil {
+	for _, t := range s.tables() {
+		if err := t.Save(encoder); err != nil {
 			return err
 		}
 	}
@@ -101,9 +95,9 @@ func Load(r io.Reader) (*State, error) {
 	for i := 0; err == nil && i < len(s.Rulebook.Kept); i++ {
 		s.Rulebook.Kept[i], err = rulebook.Unpack(s.Rulebook.Kept[i].Published)
 	}
-	for _, table := range s.tables() {
+	for _, t := range s.tables() {
 		if err == nil {
-			err = table.Load(decoder)
+			err = t.Load(decoder)
 		}
 	}
 	if err != nil {

@@ -32,8 +32,16 @@ func (t *Table[K, V]) Len() int { return t.rows.Len() }
 // All yields the rows in order of key.
 func (t *Table[K, V]) All(yield func(K, V) bool) { t.rows.Scan(yield) }
 
-// Clone returns a copy that another goroutine may read while t changes.
-func (t *Table[K, V]) Clone() Table[K, V] { return Table[K, V]{rows: *t.rows.Copy()} }
+// Saver is a table of any type.
+type Saver interface {
+	Save(*gob.Encoder) error
+	Load(*gob.Decoder) error
+	CopyTo(Saver)
+}
+
+// CopyTo makes an empty table of the same type a copy, which another goroutine
+// may read while t changes.
+func (t *Table[K, V]) CopyTo(other Saver) { other.(*Table[K, V]).rows = *t.rows.Copy() }
 
 // chunkRows keeps each encoded message small, so that saving a table needs
 // little memory.

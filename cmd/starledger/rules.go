@@ -141,12 +141,12 @@ func listRules(cmd *cobra.Command, c *client.Client, _ []string) error {
 }
 
 func diffRules(cmd *cobra.Command, c *client.Client, args []string) error {
-	// A server shows passwords only to staff, and what is hidden is not a difference.
+	// A server shows passwords and digests only to staff, and what is hidden is not a difference.
 	hidden := false
 	fetch := func(version int) (*ruleset.RuleSet, error) {
 		var published projections.PublishedRules
 		err := c.Read(cmd.Context(), versionPath(version), &published)
-		hidden = hidden || err == nil && published.Rules.Digest() != published.Digest
+		hidden = hidden || published.Digest == ""
 		return &published.Rules, err
 	}
 	load := func(arg string) (*ruleset.RuleSet, error) {

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,6 +10,7 @@ import (
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
 )
 
 // SchemaPrefix starts every reference to a schema.
@@ -17,13 +19,26 @@ const SchemaPrefix = "#/components/schemas/"
 // NewRegistry returns a schema registry that knows the ledger's own types. The
 // same schemas validate requests and make the OpenAPI document.
 func NewRegistry() huma.Registry {
-	registry := huma.NewMapRegistry(SchemaPrefix, huma.DefaultSchemaNamer)
+	registry := huma.NewMapRegistry(SchemaPrefix, schemaName)
 	registry.RegisterTypeAlias(reflect.TypeFor[player.ID](), reflect.TypeFor[playerIDSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Instant](), reflect.TypeFor[instantSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Duration](), reflect.TypeFor[durationSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[commit.Hash](), reflect.TypeFor[hashSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[anySchema]())
 	return registry
+}
+
+// schemaName keeps the sections of a rule set apart from the things that they
+// govern: RuleFreeze is the settings, and Freeze is one player's.
+func schemaName(t reflect.Type, hint string) string {
+	name := huma.DefaultSchemaNamer(t, hint)
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.PkgPath() == reflect.TypeFor[ruleset.RuleSet]().PkgPath() && !strings.HasPrefix(name, "Rule") {
+		return "Rule" + name
+	}
+	return name
 }
 
 type (

@@ -7,6 +7,7 @@ import (
 	"starledger/commands"
 	"starledger/infra/datadir"
 	"starledger/infra/esdblog"
+	"starledger/infra/postgres"
 	"starledger/infra/sqlite"
 	"starledger/projections"
 )
@@ -22,6 +23,8 @@ func openLog(o Options, dir *datadir.Dir) (commands.Log, error) {
 	switch scheme(o.Log) {
 	case "esdb", "esdb+discover", "kurrentdb", "kurrentdb+discover":
 		return esdblog.Open(o.Log, o.Logger)
+	case "postgres", "postgresql":
+		return postgres.OpenLog(o.Log)
 	}
 	if o.Log != "" {
 		return nil, errors.New("--log must be a URL that starts with esdb://, kurrentdb:// or postgres://; leave it out to keep the log in the data folder")
@@ -30,6 +33,9 @@ func openLog(o Options, dir *datadir.Dir) (commands.Log, error) {
 }
 
 func openViews(o Options, dir *datadir.Dir) (projections.Store, error) {
+	if name := scheme(o.Views); name == "postgres" || name == "postgresql" {
+		return postgres.OpenViews(o.Views)
+	}
 	if o.Views != "" {
 		return nil, errors.New("--views must be a URL that starts with postgres://; leave it out to keep the views in the data folder")
 	}

@@ -1,0 +1,238 @@
+package realm
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/duel"
+	"starledger/aggregates/player"
+	"starledger/aggregates/rulebook"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/ruleset/sample"
+)
+
+type plainSecrets struct{}
+
+func (plainSecrets) Current() string { return "master" }
+func (plainSecrets) Has(string) bool { return true }
+func (plainSecrets) Derive(key string, purpose Purpose, realm string, subject []byte) commit.Hash {
+	return sha256.Sum256(fmt.Append(nil, key, purpose, realm, subject))
+}
+
+// game decides against a state, and keeps the log.
+type game struct {
+	*testing.T
+	State
+	now calendar.Instant
+	ids int
+	log []commit.Record
+}
+
+func sampleDraft(t *testing.T) rulebook.Draft {
+	rules, err := ruleset.Load(sample.Files())
+	if err != nil {
+		t.Fatal(err)
+	}
+	draft, err := rulebook.NewDraft(rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return draft
+}
+
+func newGame(t *testing.T, draft rulebook.Draft) *game {
+	g := &game{T: t, now: calendar.At(time.Date(2027, 1, 30, 0, 0, 0, 0, time.UTC))}
+	g.commit(&Created{Realm: "test", UUID: "uuid"}, g.Rulebook.Publish(draft, g.now))
+	return g
+}
+
+func (g *game) moment() Moment {
+	return Moment{Now: g.now, Secrets: plainSecrets{}, NewID: func() string {
+		g.ids++
+		return fmt.Sprintf("%036d", g.ids)
+	}}
+}
+
+func (g *game) try(events ...commit.Event) error {
+	c, record, err := commit.Seal(g.Mark, commit.Header{At: g.now}, events)
+	if err != nil {
+		return err
+	}
+	g.log = append(g.log, record)
+	return g.Apply(c)
+}
+
+func (g *game) commit(events ...commit.Event) {
+	g.Helper()
+	if err := g.try(events...); err != nil {
+		g.Fatal(err)
+	}
+}
+
+func saved(t *testing.T, s *State) []byte {
+	var snapshot bytes.Buffer
+	if err := s.Save(&snapshot); err != nil {
+		t.Fatal(err)
+	}
+	return snapshot.Bytes()
+}
+
+// decide makes one random decision.
+func (g *game) decide(random *rand.Rand, draft rulebook.Draft) ([]commit.Event, error) {
+	someone := func() player.ID { return player.ID(fmt.Sprint("p", random.IntN(5))) }
+	switch n := random.IntN(100); {
+	case n < 5:
+		registration, err := g.RegisterPlayer(g.moment(), someone(), "name", "")
+		return registration.Events, err
+	case n < 10:
+		moved, err := g.Grant(someone(), random.Int64N(600_000), []ruleset.CardID{ruleset.CardID(1 + random.IntN(70))}, "r")
+		return []commit.Event{moved}, err
+	case n < 25:
+		moved, err := g.TransferStars(someone(), someone(), 1+random.Int64N(400_000), "r")
+		return []commit.Event{moved}, err
+	case n < 26:
+		return []commit.Event{g.Rulebook.Publish(draft, g.now)}, nil
+	case n < 60:
+		_, events, err := g.StartDuel(g.moment(), someone(), ruleset.OpponentID(1+random.IntN(3)), duel.Story)
+		return events, err
+	}
+	report := DuelReport{Outcome: []duel.Outcome{duel.Win, duel.Win, "loss"}[random.IntN(3)], Rank: "S", Axis: "TEC"}
+	if p, _ := g.roster.Find(someone()); p.Activity != nil {
+		report.Duel = p.Activity.ID
+	}
+	result, err := g.FinishDuel(g.moment(), report)
+	return result.Events, err
+}
+
+func TestRandomPlayKeepsTheBooksAndReplaysToTheSameState(t *testing.T) {
+	draft := sampleDraft(t)
+	for seed := range uint64(4) {
+		g, random := newGame(t, draft), rand.New(rand.NewPCG(seed, 0))
+		var midway *State
+		minted := int64(0)
+		for step := range 600 {
+			g.now += calendar.Instant(random.IntN(600_000))
+			before := saved(t, &g.State)
+			events, err := g.decide(random, draft)
+			if !bytes.Equal(before, saved(t, &g.State)) {
+				t.Fatalf("seed %d: decision %d changed the state", seed, step)
+			}
+			if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
+				events = []commit.Event{refusal}
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			g.commit(events...)
+			minted += g.checkBooks(events, minted)
+			if step == 300 {
+				midway = g.Clone()
+			}
+		}
+		loaded, err := Load(bytes.NewReader(saved(t, midway)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range []*State{{}, loaded} {
+			if replay(t, s, g.log); !bytes.Equal(saved(t, s), saved(t, &g.State)) {
+				t.Fatalf("seed %d: a replay gives another state", seed)
+			}
+		}
+	}
+}
+
+// checkBooks returns the stars that the events created.
+func (g *game) checkBooks(events []commit.Event, before int64) (minted int64) {
+	for _, event := range events {
+		if moved, ok := event.(*books.Moved); ok && moved.From.IsSystem() {
+			minted += moved.Stars
+		}
+	}
+	held := int64(0)
+	for account, book := range g.books.Accounts.All {
+		if held += book.Stars; book.Stars < 0 || book.Stars > g.Rulebook.Current().Rules.Stars.MaxBalance {
+			g.Fatalf("%s has %d stars", account, book.Stars)
+		}
+	}
+	if held != before+minted || g.deadlines.queue.Len() != g.duels.Open.Len() {
+		g.Fatalf("%d stars are held of %d; %d deadlines for %d duels", held, before+minted, g.deadlines.queue.Len(), g.duels.Open.Len())
+	}
+	return minted
+}
+
+func replay(t *testing.T, s *State, log []commit.Record) {
+	for _, record := range log[s.Mark.Position:] {
+		c, err := Open(record)
+		if err == nil {
+			err = s.Apply(c)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestDecisionsDoNotWaitForTheTimer(t *testing.T) {
+	g := newGame(t, sampleDraft(t))
+	g.commit(&player.Registered{Player: "ann"})
+	started, events, _ := g.StartDuel(g.moment(), "ann", 1, duel.Story)
+	g.commit(events...)
+	g.now = started.ExpiresAt
+	if _, err := g.FinishDuel(g.moment(), DuelReport{Duel: started.Duel, Outcome: "loss"}); err == nil || !strings.Contains(err.Error(), "expired") {
+		t.Errorf("an overdue duel finishes with %v", err)
+	}
+	_, events, err := g.StartDuel(g.moment(), "ann", 1, duel.Story)
+	if err != nil || len(events) != 2 || events[0].(*duel.Ended).Outcome != duel.Expired {
+		t.Fatalf("a new duel gives %v, %v", events, err)
+	}
+	g.commit(events...)
+}
+
+func TestTheFoldRefusesAnImpossibleHistory(t *testing.T) {
+	draft := sampleDraft(t)
+	for name, event := range map[string]commit.Event{
+		"an overdraft":           &books.Moved{From: "ann", To: books.Rewards, Stars: 1},
+		"a negative amount":      &books.Moved{From: books.Rewards, To: "ann", Stars: -1},
+		"a bound copy passed on": &books.Moved{From: "ann", To: books.Rewards, Cards: []ruleset.CardID{1}},
+		"an unknown account":     &books.Moved{From: books.Rewards, To: "eve", Stars: 1},
+		"a second registration":  &player.Registered{Player: "ann"},
+		"a second duel":          &duel.Started{Duel: "other", Player: "ann"},
+		"a false secret":         &duel.Ended{Duel: "open", Player: "ann"},
+		"a second creation":      &Created{UUID: "other"},
+		"a skipped version":      &rulebook.Published{Version: 3, Packed: draft.Packed},
+	} {
+		g := newGame(t, draft)
+		g.commit(&player.Registered{Player: "ann"}, &duel.Started{Duel: "open", Player: "ann"},
+			&books.Moved{From: books.Starters, To: "ann", Cards: []ruleset.CardID{1}, Bound: true})
+		if err := g.try(event); !errors.As(err, new(*commit.DamageError)) {
+			t.Errorf("%s folds with %v", name, err)
+		}
+	}
+}
+
+func countTables(t reflect.Type) (count int) {
+	if strings.HasPrefix(t.Name(), "Table[") {
+		return 1
+	}
+	if t.Kind() == reflect.Struct {
+		for field := range t.Fields() {
+			count += countTables(field.Type)
+		}
+	}
+	return count
+}
+
+func TestASnapshotHasEveryTable(t *testing.T) {
+	if listed, declared := len((&State{}).tables()), countTables(reflect.TypeFor[State]()); listed != declared {
+		t.Errorf("the state has %d tables, and %d are saved", declared, listed)
+	}
+}

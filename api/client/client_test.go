@@ -1,0 +1,62 @@
+package client
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+)
+
+// scripted answers with each status in turn; 0 drops the connection. It returns
+// the idempotency keys that it has seen.
+func scripted(t *testing.T, retryFor time.Duration, statuses ...int) (*Client, func() []string) {
+	var mu sync.Mutex
+	var keys []string
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		status := statuses[len(keys)]
+		if keys = append(keys, r.Header.Get("Idempotency-Key")); status == 0 {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(status)
+		_, _ = fmt.Fprintf(w, `{"position": 7, "code": "code_%d", "result": {"stars": 5}}`, status)
+	}))
+	t.Cleanup(server.Close)
+	c, err := New(Options{URL: server.URL, RetryFor: retryFor})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c, func() []string {
+		mu.Lock()
+		defer mu.Unlock()
+		return slices.Clone(keys)
+	}
+}
+
+func TestACommandIsSentAgainWithTheSameKey(t *testing.T) {
+	c, seen := scripted(t, time.Minute, 0, 503, 429, 200)
+	var result struct{ Stars int }
+	answer, err := c.Send(t.Context(), Command{Name: "grant", Body: struct{}{}}, &result)
+	if keys := seen(); err != nil || answer.Position != 7 || result.Stars != 5 || len(keys) != 4 || keys[0] == "" || len(slices.Compact(keys)) != 1 {
+		t.Errorf("got %+v, %+v, %v after the keys %q", answer, result, err, seen())
+	}
+}
+
+func TestALastingAnswerIsNotRetried(t *testing.T) {
+	for status, retryFor := range map[int]time.Duration{400: time.Minute, 409: time.Minute, 500: time.Minute, 503: -1} {
+		c, seen := scripted(t, retryFor, status, 200)
+		if _, err := c.Send(t.Context(), Command{Name: "grant", Key: "k"}, nil); Code(err) != fmt.Sprint("code_", status) || len(seen()) != 1 {
+			t.Errorf("status %d gives %v after %d attempts", status, err, len(seen()))
+		}
+	}
+}
+
+func TestAnAddressNeedsItsScheme(t *testing.T) {
+	if _, err := New(Options{URL: "localhost:8080"}); err == nil {
+		t.Error("it was accepted")
+	}
+}
