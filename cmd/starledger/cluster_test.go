@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -180,7 +181,7 @@ func (c *cluster) outage(load *load, store string, stop, restart func()) {
 			c.t.Errorf("no Retry-After in %s", refused)
 		}
 		ledgertest.Eventually(c.t, "a log line names "+store, func() bool {
-			return strings.Contains(node.output.String(), "level=ERROR") && strings.Count(node.output.String(), store) > 1
+			return regexp.MustCompile("level=ERROR.*" + regexp.QuoteMeta(store)).MatchString(node.output.String())
 		})
 	}
 	restart()
@@ -224,7 +225,7 @@ func TestFaultsOfTheEventStoreDoubleCostOnly503s(t *testing.T) {
 	server := esdbtest.Start(t, esdbtest.WithTLS(), esdbtest.WithNodes(3))
 	c := startCluster(t, server.URL(), "")
 	load := startLoad(t, c.nodes[0].Ready(), c.nodes[1].Ready())
-	c.outage(load, "EventStoreDB", server.Stop, server.Restart)
+	c.outage(load, "esdb://"+server.Address(0), server.Stop, server.Restart)
 	server.FailAppends(esdbtest.LandAndTimeOut, esdbtest.TimeOut, esdbtest.LandAndDisconnect, esdbtest.LandAndHang)
 	server.DropSubscriptions()
 	load.progress()
