@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
 
@@ -13,14 +14,21 @@ import (
 	"starledger/commands"
 )
 
-// unreachableRevision is beyond the end of any stream.
-const unreachableRevision = 1 << 62
+const (
+	// unreachableRevision is beyond the end of any stream.
+	unreachableRevision = 1 << 62
+	// sendGrace lets an append that is no longer wanted finish sending. The client
+	// has a data race with gRPC when a send fails and is cancelled at the same time.
+	sendGrace = 250 * time.Millisecond
+	// quickestRestore is less than it takes to restore a store and write to it again.
+	quickestRestore = 2 * time.Second
+)
 
 // tip is where an append ended. It is trusted without asking the store only
 // within its epoch, and until an append to the realm fails.
 type tip struct {
 	place
-	epoch uint64
+	seen sighting
 }
 
 // Append implements commands.Log. After this log's own last append it takes one
@@ -32,20 +40,21 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 	}
 	events, last := encode(records), records[len(records)-1].Mark()
 	return l.do(ctx, "append to", stream, func(ctx context.Context, c *connection) error {
-		epoch := l.pool.epoch.Load()
+		now := l.now()
 		from, known := l.tips.get(realm)
 		l.tips.forget(realm)
-		if !known || from.epoch != epoch || from.Mark != after {
+		if !known || from.seen.epoch != now.epoch || from.Mark != after {
 			var err error
 			if from.place, err = l.prepare(ctx, c, realm, after); err != nil {
 				return err
 			}
+			from.seen = now
 		}
 		var expected esdb.ExpectedRevision = esdb.NoStream{}
 		if from.next > 0 {
 			expected = esdb.Revision(from.next - 1)
 		}
-		if err := c.append(ctx, stream, expected, events); err != nil {
+		if err := c.append(ctx, stream, expected, from.seen.at, events); err != nil {
 			return err
 		}
 		if from.next == 0 {
@@ -55,7 +64,7 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 		}
 		end := place{Mark: last, next: from.next + uint64(len(events))}
 		l.remember(realm, end)
-		l.tips.put(realm, tip{place: end, epoch: epoch})
+		l.tips.put(realm, tip{place: end, seen: now})
 		return nil
 	})
 }
@@ -100,8 +109,9 @@ func (l *Log) prepare(ctx context.Context, c *connection, realm string, after co
 	return from, l.markStarted(ctx, c, realm)
 }
 
-func (c *connection) append(ctx context.Context, stream string, expected esdb.ExpectedRevision, events []esdb.EventData) error {
-	_, err := c.client.AppendToStream(ctx, stream, esdb.AppendToStreamOptions{ExpectedRevision: expected}, events...)
+// append writes events at a revision, whose commit was last seen at a given time.
+func (c *connection) append(ctx context.Context, stream string, expected esdb.ExpectedRevision, seen time.Time, events []esdb.EventData) error {
+	err := c.send(ctx, stream, expected, seen, events)
 	if errors.Is(err, io.EOF) && ctx.Err() == nil {
 		err = c.uncover(ctx, stream)
 	}
@@ -114,11 +124,24 @@ func (c *connection) append(ctx context.Context, stream string, expected esdb.Ex
 	return err
 }
 
+// send gives no grace once the revision could mean another history, since gRPC
+// might use the time to reconnect to a restored store.
+func (c *connection) send(ctx context.Context, stream string, expected esdb.ExpectedRevision, seen time.Time, events []esdb.EventData) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	call, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(min(sendGrace, quickestRestore-time.Since(seen)), cancel) })()
+	_, err := c.client.AppendToStream(call, stream, esdb.AppendToStreamOptions{ExpectedRevision: expected}, events...)
+	return err
+}
+
 // uncover finds out why the server ended an append while it was being sent,
 // which the client reports only as io.EOF. An append without events has nothing
 // left to send, so the client hears its answer, and it can store nothing.
 func (c *connection) uncover(ctx context.Context, stream string) error {
-	_, err := c.client.AppendToStream(ctx, stream, esdb.AppendToStreamOptions{ExpectedRevision: esdb.Revision(unreachableRevision)})
+	err := c.send(ctx, stream, esdb.Revision(unreachableRevision), time.Now(), nil)
 	switch {
 	case err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion):
 		return errRefusedMidway

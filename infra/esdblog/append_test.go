@@ -214,10 +214,18 @@ func TestRestoreToBeforeTheRealm(t *testing.T) {
 	}
 }
 
-func BenchmarkEncode(b *testing.B) {
-	records := logtest.Records(commit.Mark{}, 100)
+// BenchmarkAppend includes the work of the test server, which shares the process.
+func BenchmarkAppend(b *testing.B) {
+	log := open(b, esdbtest.Start(b).URL())
+	var after commit.Mark
 	b.ReportAllocs()
 	for b.Loop() {
-		encode(records)
+		b.StopTimer()
+		records := logtest.Records(after, 100)
+		b.StartTimer()
+		if err := log.Append(b.Context(), realm, after, records); err != nil {
+			b.Fatal(err)
+		}
+		after = end(records)
 	}
 }

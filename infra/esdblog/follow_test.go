@@ -35,6 +35,30 @@ func TestFollowResumesAfterDrops(t *testing.T) {
 	}
 }
 
+func TestFollowGivesUpOnSubscriptionsThatBringNothing(t *testing.T) {
+	f := setUp(t)
+	f.grow(3)
+	for range maxFruitless {
+		f.server.CutSubscription(2)
+	}
+	w := f.follow(f.log, 0)
+	f.wantFault(<-w.result, "in a row")
+	if len(w.deliveries) > 0 {
+		t.Error("part of a commit was delivered")
+	}
+	f.gets(f.follow(f.log, 0))
+}
+
+func TestFollowReturnsWhenAccessIsWithdrawn(t *testing.T) {
+	f := setUp(t)
+	f.grow(1)
+	w := f.follow(f.log, 0)
+	f.gets(w)
+	f.server.DenyReads(true)
+	f.server.DropSubscriptions()
+	f.wantFault(<-w.result, "access is denied")
+}
+
 func TestFollowKeepsOneSubscription(t *testing.T) {
 	f := setUp(t)
 	f.grow(1)

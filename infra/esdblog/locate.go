@@ -26,6 +26,8 @@ type sighting struct {
 	epoch uint64
 }
 
+func (l *Log) now() sighting { return sighting{at: time.Now(), epoch: l.pool.epoch.Load()} }
+
 func (l *Log) remember(realm string, end place) {
 	l.ends.put(commitKey{realm, end.Position}, end.next)
 }
@@ -72,7 +74,7 @@ func vanished(stream string) error {
 // checkStart notices a stream that is losing its oldest events, even if nobody
 // reads that far back, while there may still be time to stop a scavenge.
 func (l *Log) checkStart(ctx context.Context, c *connection, stream string) error {
-	now := sighting{at: time.Now(), epoch: l.pool.epoch.Load()}
+	now := l.now()
 	if last, ok := l.starts.get(stream); ok && last.epoch == now.epoch && now.at.Sub(last.at) < startCheckInterval {
 		return nil
 	}

@@ -26,7 +26,7 @@ var errClosed = errors.New("the log is closed")
 // fails it closes for ever and leaves all queued callers hanging, and closing
 // it during a call panics. So each client serves one call at a time, does its
 // only discovery in the background, and is thrown away at the first sign of a
-// bad connection. A call therefore never waits for anything but its context.
+// bad connection. No call is therefore stuck where its context cannot end it.
 type pool struct {
 	config  *esdb.Configuration
 	timeout time.Duration

@@ -161,6 +161,7 @@ func TestLastingFaultsNameTheirFix(t *testing.T) {
 		strings.Replace(url, esdbtest.Password, "hunter2", 1):                "correct the user and password",
 		strings.Replace(url, esdbtest.User+":"+esdbtest.Password+"@", "", 1): "access is denied",
 		hosts + "?" + otherCA:        "set tlsCaFile",
+		hosts + "?tls=false":         "remove tls=false",
 		"esdb://" + plain.Address(0): "add tls=false",
 	} {
 		err := f.tryAppend(open(t, url), batch(end(nil), 1))

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
 	"github.com/go-json-experiment/json"
@@ -137,5 +138,5 @@ func (c *connection) register(ctx context.Context, eventType, realm string) erro
 		return err
 	}
 	event := esdb.EventData{EventID: uuid.New(), EventType: eventType, ContentType: esdb.ContentTypeJson, Data: data}
-	return c.append(ctx, registryStream, esdb.Any{}, []esdb.EventData{event})
+	return c.append(ctx, registryStream, esdb.Any{}, time.Now(), []esdb.EventData{event})
 }

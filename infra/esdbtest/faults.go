@@ -26,7 +26,7 @@ type readFault struct {
 
 type faults struct {
 	appends               []AppendFault
-	read, subscription    *readFault
+	read, subscription    []readFault
 	denyReads, denyWrites bool
 	// drops counts the calls of DropSubscriptions. A subscription ends when it changes.
 	drops int
@@ -95,17 +95,20 @@ func (s *Server) DropSubscriptions() { s.change(func() { s.faults.drops++ }) }
 
 // CutRead breaks off the next read that has more than the given number of
 // events, after that many.
-func (s *Server) CutRead(events int) { s.change(func() { s.faults.read = &readFault{after: events} }) }
+func (s *Server) CutRead(events int) { s.arm(&s.faults.read, readFault{after: events}) }
 
 // GarbleRead is like CutRead, but goes on with a message that makes the client panic.
 func (s *Server) GarbleRead(events int) {
-	s.change(func() { s.faults.read = &readFault{after: events, garbled: true} })
+	s.arm(&s.faults.read, readFault{after: events, garbled: true})
 }
 
 // CutSubscription drops the next subscription that has more than the given
 // number of events to send at once, after that many.
-func (s *Server) CutSubscription(events int) {
-	s.change(func() { s.faults.subscription = &readFault{after: events} })
+func (s *Server) CutSubscription(events int) { s.arm(&s.faults.subscription, readFault{after: events}) }
+
+// arm queues a fault behind those that have not struck yet.
+func (s *Server) arm(queue *[]readFault, fault readFault) {
+	s.change(func() { *queue = append(*queue, fault) })
 }
 
 // DenyReads refuses or allows reads and subscriptions, as an access list does.
@@ -123,12 +126,12 @@ func (f *faults) takeAppend() AppendFault {
 	return fault
 }
 
-// takeRead uses up an armed fault if it falls within count events.
-func takeRead(armed **readFault, count int) *readFault {
-	fault := *armed
-	if fault == nil || fault.after >= count {
+// takeRead uses up the next fault if it falls within count events.
+func takeRead(queue *[]readFault, count int) *readFault {
+	if len(*queue) == 0 || (*queue)[0].after >= count {
 		return nil
 	}
-	*armed = nil
-	return fault
+	fault := (*queue)[0]
+	*queue = (*queue)[1:]
+	return &fault
 }

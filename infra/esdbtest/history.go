@@ -57,9 +57,13 @@ func (s *Server) Backup() Backup {
 	return Backup{streams: cloneStreams(s.store.streams)}
 }
 
-// Restore stops the server, replaces its data and starts it again.
+// Restore replaces the server's data and cuts every connection, like a restart
+// from a backup that takes no time.
 func (s *Server) Restore(backup Backup) {
-	s.Stop()
-	s.change(func() { s.store.streams = cloneStreams(backup.streams) })
-	s.Restart()
+	s.change(func() {
+		s.store.streams = cloneStreams(backup.streams)
+		for _, n := range s.nodes {
+			n.port.disconnect()
+		}
+	})
 }
