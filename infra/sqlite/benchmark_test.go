@@ -49,11 +49,15 @@ func BenchmarkIndex(b *testing.B) {
 
 	for _, count := range []int{10_000, 50_000} {
 		b.Run(fmt.Sprint("add/", count), func(b *testing.B) {
-			start := ix.reached.Position
-			for b.Loop() { // Each round pays for one merge.
+			addUntilMerged := func() {
 				for merged := ix.merged; ix.merged == merged; {
 					extend(b, ix, count)
 				}
+			}
+			addUntilMerged() // From here on, each round pays for the merge of its own entries.
+			start := ix.reached.Position
+			for b.Loop() {
+				addUntilMerged()
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(ix.reached.Position-start), "ns/entry")
 		})

@@ -21,7 +21,7 @@ const (
 	// if every entry has a page of its own.
 	entriesPerMergeStep = 2 << 10
 	// keysPerFillStep keeps the reads that fill a filter from holding on to the WAL.
-	keysPerFillStep = 16 << 10
+	keysPerFillStep = 4 << 10
 )
 
 func (ix *index) mergeIsDue() bool {

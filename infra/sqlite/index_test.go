@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -90,7 +91,7 @@ func TestIndexFindsItsKeysAcrossMergesAndRestarts(t *testing.T) {
 }
 
 func TestIndexNeverMissesAKeyThatItClaimsToCover(t *testing.T) {
-	const total = minFilterWords*maxKeysPerWord + 7232 // enough to outgrow the first filter
+	const total, fewWords = 4000, 256
 	ix := openTestIndex(t, t.TempDir())
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
@@ -111,10 +112,13 @@ func TestIndexNeverMissesAKeyThatItClaimsToCover(t *testing.T) {
 		})
 	}
 	for range 3 {
-		extend(t, ix, 500)
-		extend(t, ix, 500)
+		extend(t, ix, 200)
+		extend(t, ix, 200)
 		must(t, ix.Reset(t.Context()))
 	}
+	ix.mu.Lock()
+	ix.filter = &filter{words: make([]atomic.Uint64, fewWords)} // soon outgrown
+	ix.mu.Unlock()
 	for range 8 {
 		extend(t, ix, total/8)
 	}
@@ -122,7 +126,7 @@ func TestIndexNeverMissesAKeyThatItClaimsToCover(t *testing.T) {
 	stop()
 	must(t, finders.Wait())
 
-	if len(ix.filter.words) == minFilterWords {
+	if len(ix.filter.words) == fewWords {
 		t.Error("the filter did not grow")
 	}
 	for position := int64(1); position <= total; position++ {
@@ -142,6 +146,20 @@ func TestIndexIsUnchangedByAnAddThatFails(t *testing.T) {
 		t.Fatalf("got %v, want the context's error", err)
 	}
 	covers(t, ix, 100)
+}
+
+func TestFilterIsFilledFromTheWholeFile(t *testing.T) {
+	const total = keysPerFillStep + 100
+	ix := openTestIndex(t, t.TempDir())
+	extend(t, ix, total)
+	must(t, ix.merge(t.Context()))
+	f := newFilter(total)
+	must(t, ix.fill(f))
+	for position := int64(1); position <= total; position++ {
+		if f.lacks(digestAt(position)) {
+			t.Fatalf("the filter lacks key %d", position)
+		}
+	}
 }
 
 func TestFilterPassesFewAbsentKeysAtItsHighestLoad(t *testing.T) {
