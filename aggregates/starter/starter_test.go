@@ -92,7 +92,8 @@ func TestTheOriginalStyleDealsAsTheRealGameDoes(t *testing.T) {
 	// A chi-squared test of whether two samples come from one distribution.
 	ratio, statistic := math.Sqrt(decks*float64(game.Starter.Size)/total), 0.0
 	for card, ours := range dealt {
-		statistic += math.Pow(observed[card]*ratio-ours/ratio, 2) / (observed[card] + ours)
+		gap := observed[card]*ratio - ours/ratio
+		statistic += gap * gap / (observed[card] + ours)
 	}
 	freedom := float64(len(dealt) - len(game.Starter.Groups))
 	t.Logf("chi-squared is %.1f on %.0f degrees of freedom", statistic, freedom)
