@@ -3,11 +3,10 @@
 package books
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
+	"starledger/aggregates/calendar"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/table"
@@ -22,6 +21,14 @@ const (
 	Rewards     Account = "@rewards"
 	Starters    Account = "@starters"
 	Corrections Account = "@corrections"
+	Imports     Account = "@imports"
+	Shop        Account = "@shop"
+	Prizes      Account = "@prizes"
+	Fees        Account = "@fees"
+	// Escrow holds the stakes of the matches that are under way.
+	Escrow Account = "@escrow"
+	// Withheld keeps the stars from another player that a ceiling had no room for.
+	Withheld Account = "@withheld"
 )
 
 // Of returns a player's account.
@@ -39,6 +46,21 @@ const (
 	DuelReward  Kind = "duel_reward"
 	Grant       Kind = "grant"
 	Transfer    Kind = "transfer"
+	Removal     Kind = "removal"
+	Import      Kind = "import"
+	WelcomePack Kind = "welcome_pack"
+	PackSale    Kind = "pack_purchase"
+	CardSale    Kind = "card_purchase"
+	Prize       Kind = "prize"
+	Trade       Kind = "trade"
+	TradeFee    Kind = "trade_fee"
+	Stake       Kind = "stake"
+	StakeBack   Kind = "stake_returned"
+	Winnings    Kind = "winnings"
+	WagerFee    Kind = "wager_fee"
+	FeeBack     Kind = "fee_returned"
+	Voiding     Kind = "void"
+	Refund      Kind = "refund"
 )
 
 // Moved takes stars and cards from one account to another. The commit's header
@@ -51,8 +73,12 @@ type Moved struct {
 	Cards []ruleset.CardID `json:"cards,omitempty"`
 	// Bound copies can never be traded or staked.
 	Bound bool `json:"bound,omitzero"`
-	Kind  Kind `json:"kind"`
-	// Cause is the id of the duel, draw or correction behind the movement.
+	// HeldUntil keeps the copies out of the receiver's vault until then.
+	HeldUntil calendar.Instant `json:"held_until,omitzero"`
+	// EndsHold says that the copies were under the giver's hold with that end.
+	EndsHold calendar.Instant `json:"ends_hold,omitzero"`
+	Kind     Kind             `json:"kind"`
+	// Cause is the id of the duel, draw, trade, match or the like behind the movement.
 	Cause string `json:"cause"`
 	// Reason is an admin's own words, for a correction.
 	Reason string `json:"reason,omitzero"`
@@ -60,33 +86,6 @@ type Moved struct {
 
 // EventType implements commit.Event.
 func (*Moved) EventType() string { return "AssetsMoved.v1" }
-
-// Holding is a player's copies of one card.
-type Holding struct {
-	Card   ruleset.CardID
-	Copies int32
-	// Bound is how many of the copies are bound.
-	Bound int32
-}
-
-// Book is what one player owns.
-type Book struct {
-	Stars int64
-	// Holdings are in order of card.
-	Holdings []Holding
-}
-
-func (b Book) find(card ruleset.CardID) (int, bool) {
-	return slices.BinarySearchFunc(b.Holdings, card, func(h Holding, card ruleset.CardID) int { return cmp.Compare(h.Card, card) })
-}
-
-// Copies returns how many copies of a card the book holds.
-func (b Book) Copies(card ruleset.CardID) int {
-	if i, found := b.find(card); found {
-		return int(b.Holdings[i].Copies)
-	}
-	return 0
-}
 
 // Books is the state of all players' books. No decision depends on a system
 // account's balance, so only the views keep those.
@@ -100,41 +99,27 @@ func (b *Books) Book(id player.ID) Book {
 	return book
 }
 
-// Move folds a Moved event.
-func (b *Books) Move(e *Moved) error {
+// Move folds a Moved event of a commit that was made at an instant.
+func (b *Books) Move(e *Moved, at calendar.Instant) error {
 	if e.From == e.To || e.Stars < 0 || e.Stars == 0 && len(e.Cards) == 0 {
 		return fmt.Errorf("%d stars and %d cards from %s to %s is not a movement", e.Stars, len(e.Cards), e.From, e.To)
 	}
-	if err := b.post(e.From, e, -1); err != nil {
-		return err
+	for _, account := range [...]Account{e.From, e.To} {
+		if account.IsSystem() {
+			continue
+		}
+		book, err := b.Book(player.ID(account)).after(e, account, at)
+		if err != nil {
+			return err
+		}
+		b.Accounts.Set(account, book)
 	}
-	return b.post(e.To, e, +1)
+	return nil
 }
 
-func (b *Books) post(account Account, e *Moved, sign int32) error {
-	if account.IsSystem() {
-		return nil
-	}
-	book, _ := b.Accounts.Get(account)
-	if book.Stars += int64(sign) * e.Stars; book.Stars < 0 {
-		return fmt.Errorf("%s is left with %d stars", account, book.Stars)
-	}
-	if len(e.Cards) > 0 {
-		book.Holdings = slices.Clone(book.Holdings)
-	}
-	for _, card := range e.Cards {
-		i, found := book.find(card)
-		if !found {
-			book.Holdings = slices.Insert(book.Holdings, i, Holding{Card: card})
-		}
-		holding := &book.Holdings[i]
-		if holding.Copies += sign; e.Bound {
-			holding.Bound += sign
-		}
-		if holding.Bound < 0 || holding.Copies < holding.Bound {
-			return fmt.Errorf("%s gives a copy of card %d that it does not have", account, card)
-		}
-	}
-	b.Accounts.Set(account, book)
-	return nil
+// Unstake folds the end of a player's wager. The movements beside it empty the escrow.
+func (b *Books) Unstake(id player.ID) {
+	book := b.Book(id)
+	book.Staked = 0
+	b.Accounts.Set(Of(id), book)
 }

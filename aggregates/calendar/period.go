@@ -56,6 +56,23 @@ func (z Zone) WeekName(i Instant) string {
 // MonthName names the month that holds i, like 2027-01.
 func (z Zone) MonthName(i Instant) string { return z.local(i).Format("2006-01") }
 
+// DayName names the day that holds i, like 2027-01-31.
+func (z Zone) DayName(i Instant) string { return z.local(i).Format(time.DateOnly) }
+
+// Named returns the month or week that has a name such as 2027-01 or 2027-W03.
+func (z Zone) Named(name string) (Period, bool) {
+	if month, err := time.Parse("2006-01", name); err == nil {
+		return z.between(month, month.AddDate(0, 1, 0)), true
+	}
+	var year, week int
+	if _, err := fmt.Sscanf(name, "%4d-W%2d", &year, &week); err != nil {
+		return Period{}, false
+	}
+	// The 4th of January is always in week 1.
+	period := z.Week(z.startOf(time.Date(year, time.January, 4+7*(week-1), 0, 0, 0, 0, time.UTC)))
+	return period, z.WeekName(period.From) == name
+}
+
 // date returns the local date of i as a UTC midnight, on which date arithmetic
 // meets no daylight saving.
 func (z Zone) date(i Instant) time.Time {

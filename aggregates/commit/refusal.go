@@ -8,13 +8,17 @@ type Code string
 // FeatureOff refuses a command whose section the rule set leaves out.
 const FeatureOff Code = "feature_off"
 
+// Off refuses a command that needs a section of the rule set.
+func Off(section string) error { return Refuse(FeatureOff, "the rule set has no %s section", section) }
+
 // Refusal is the rules saying no. Decisions return it as their error, and it is
 // recorded as the only event of its commit.
 type Refusal struct {
 	Code   Code   `json:"code"`
 	Detail string `json:"detail"`
-	// Players are those whom the refused command named.
+	// Players and Server are those that the refused command named.
 	Players []string `json:"players,omitempty"`
+	Server  string   `json:"server,omitzero"`
 }
 
 // Refuse returns a *Refusal.

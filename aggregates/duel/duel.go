@@ -4,7 +4,6 @@ package duel
 
 import (
 	"fmt"
-	"slices"
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
@@ -19,6 +18,8 @@ import (
 const (
 	UnknownOpponent commit.Code = "unknown_opponent"
 	NotOpen         commit.Code = "duel_not_open"
+	Unknown         commit.Code = "unknown_duel"
+	NotFinished     commit.Code = "duel_not_finished"
 )
 
 // Kind is the game mode of a duel: Story or "free".
@@ -27,13 +28,15 @@ type Kind string
 // Story is the kind of duel whose wins count for a player's level.
 const Story Kind = "story"
 
-// Outcome is how a duel ended: Win, Expired, "loss" or "abandoned".
+// Outcome is how a duel ended: Win, Expired, Cancelled, "loss" or "abandoned".
 type Outcome string
 
 // The outcomes that the ledger treats apart.
 const (
 	Win     Outcome = "win"
 	Expired Outcome = "expired"
+	// Cancelled ends the duel of a player who is frozen.
+	Cancelled Outcome = "cancelled"
 )
 
 // Started fixes everything that the player is promised. It is also the state
@@ -50,6 +53,20 @@ type Started struct {
 	Commitment commit.Hash        `json:"commitment"`
 	MasterKey  string             `json:"master_key"`
 	ExpiresAt  calendar.Instant   `json:"expires_at"`
+	// Nonce is that of the duel's last Recommitted event, in the state only.
+	Nonce string `json:"-"`
+}
+
+// Recommitted gives an open duel a new secret after a restore, since the part of
+// the log that was lost may have revealed the old one.
+type Recommitted struct {
+	Duel      string      `json:"duel"`
+	Player    player.ID   `json:"player"`
+	OldSecret draw.Secret `json:"old_secret"`
+	// Nonce is what makes the derived secret another one.
+	Nonce      string      `json:"nonce"`
+	Commitment commit.Hash `json:"commitment"`
+	MasterKey  string      `json:"master_key"`
 }
 
 // Ended closes a duel and reveals its secret, whatever the outcome.
@@ -67,6 +84,8 @@ type Ended struct {
 	Season string       `json:"season,omitzero"`
 	// SeasonWins counts the season's wins against the opponent, with this one.
 	SeasonWins int `json:"season_wins,omitzero"`
+	// FirstStoryWin is true if the win adds its opponent to the player's level.
+	FirstStoryWin bool `json:"first_story_win,omitzero"`
 	// Loot is set for a win that no general limit blocked.
 	Loot *Loot `json:"loot,omitzero"`
 }
@@ -77,25 +96,12 @@ func (*Started) EventType() string { return "DuelStarted.v1" }
 // EventType implements commit.Event.
 func (*Ended) EventType() string { return "DuelEnded.v1" }
 
+// EventType implements commit.Event.
+func (*Recommitted) EventType() string { return "DuelRecommitted.v1" }
+
 // Activity returns the duel as what keeps its player busy.
 func (s *Started) Activity() player.Activity {
 	return player.Activity{Kind: player.InDuel, ID: s.Duel, ExpiresAt: s.ExpiresAt}
-}
-
-// Tally counts a player's wins against one opponent, in the last season in which
-// they won against them.
-type Tally struct {
-	Opponent ruleset.OpponentID
-	Season   string
-	Wins     int
-}
-
-// In returns the wins that count in a season.
-func (t Tally) In(season string) int {
-	if t.Season != season {
-		return 0
-	}
-	return t.Wins
 }
 
 // Duels is the state of the open duels, and of the wins that decide tiers.
@@ -113,43 +119,38 @@ func (d *Duels) Start(e *Started) error {
 	return nil
 }
 
-// End folds an Ended event, and returns the start of that duel.
-func (d *Duels) End(e *Ended) (*Started, error) {
+// Recommit folds a Recommitted event, and returns the duel as it now is.
+func (d *Duels) Recommit(e *Recommitted) (*Started, error) {
+	old, open := d.Open.Get(e.Duel)
+	if !open || draw.Commitment(e.OldSecret) != old.Commitment {
+		return nil, fmt.Errorf("%s is not open, or had another secret", e.Duel)
+	}
+	started := *old
+	started.Nonce, started.Commitment, started.MasterKey = e.Nonce, e.Commitment, e.MasterKey
+	d.Open.Set(e.Duel, &started)
+	return &started, nil
+}
+
+// End folds an Ended event.
+func (d *Duels) End(e *Ended) error {
 	started, open := d.Open.Get(e.Duel)
 	if !open {
-		return nil, fmt.Errorf("%s ends without being open", e.Duel)
+		return fmt.Errorf("%s ends without being open", e.Duel)
 	}
 	if draw.Commitment(e.Secret) != started.Commitment {
-		return nil, fmt.Errorf("the secret of %s does not match its commitment", e.Duel)
+		return fmt.Errorf("the secret of %s does not match its commitment", e.Duel)
 	}
 	d.Open.Delete(e.Duel)
 	if e.Outcome == Win {
 		d.countWin(e)
 	}
-	return started, nil
-}
-
-func (d *Duels) countWin(e *Ended) {
-	tallies, _ := d.Tallies.Get(e.Player)
-	others := slices.DeleteFunc(slices.Clone(tallies), func(t Tally) bool { return t.Opponent == e.Opponent })
-	d.Tallies.Set(e.Player, append(others, Tally{Opponent: e.Opponent, Season: e.Season, Wins: e.SeasonWins}))
-}
-
-// Wins returns a player's wins against an opponent in a season.
-func (d *Duels) Wins(id player.ID, opponent ruleset.OpponentID, season string) int {
-	tallies, _ := d.Tallies.Get(id)
-	for _, tally := range tallies {
-		if tally.Opponent == opponent {
-			return tally.In(season)
-		}
-	}
-	return 0
+	return nil
 }
 
 // FindOpponent returns an opponent of the rule set, or refuses.
 func FindOpponent(rules *ruleset.RuleSet, id ruleset.OpponentID) (*ruleset.Opponent, error) {
 	if rules.Duels == nil {
-		return nil, commit.Refuse(commit.FeatureOff, "the rule set has no duels section")
+		return nil, commit.Off("duels")
 	}
 	opponent := rules.Duels.Opponent(id)
 	if opponent == nil {
@@ -159,13 +160,10 @@ func FindOpponent(rules *ruleset.RuleSet, id ruleset.OpponentID) (*ruleset.Oppon
 }
 
 // FindOpen returns a duel that can still be finished, or refuses.
-func (d *Duels) FindOpen(id string, now calendar.Instant) (*Started, error) {
+func (d *Duels) FindOpen(id string) (*Started, error) {
 	started, open := d.Open.Get(id)
-	switch {
-	case !open:
-		return nil, commit.Refuse(NotOpen, "duel %q is not open: it has ended or expired, or was never started", id)
-	case now >= started.ExpiresAt:
-		return nil, commit.Refuse(NotOpen, "duel %q expired at %s", id, started.ExpiresAt)
+	if !open {
+		return nil, commit.Refuse(NotOpen, "duel %q is not open: it has ended, expired or been cancelled, or was never started", id)
 	}
 	return started, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
 	"starledger/aggregates/draw"
 	"starledger/aggregates/limits"
 	"starledger/aggregates/ruleset"
@@ -95,6 +96,11 @@ func (s *Started) DrawLoot(rules *ruleset.RuleSet, win *Ended, book books.Book) 
 	loot.Stars = min(due-loot.OverLimit, book.Room(rules))
 	loot.OverCeiling = due - loot.OverLimit - loot.Stars
 	return loot
+}
+
+// Reward returns what limits count of a duel that ended at an instant with loot.
+func (l *Loot) Reward(at calendar.Instant) limits.Reward {
+	return limits.Reward{At: at, Times: 1, Card: l.Card, Rarity: l.Rarity, Stars: l.Stars}
 }
 
 // Payment returns the movement that pays the duel's loot, or nil if it has none.

@@ -8,14 +8,20 @@ import (
 	"sort"
 
 	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 )
 
-// Reward is what a player won in one duel, or in several that were merged.
+// Reached refuses a trade that would pass a limit.
+const Reached commit.Code = "limit_reached"
+
+// Reward is what a player got from one duel or trade, or from several that were merged.
 type Reward struct {
-	At    calendar.Instant
-	Duels int32
-	// Card was won in each of the duels. It is 0 if they gave none.
+	At     calendar.Instant
+	Times  int32
+	Traded bool
+	// Card was got each time. It is 0 if there was none.
 	Card   ruleset.CardID
 	Rarity ruleset.Rarity
 	Stars  int64
@@ -33,6 +39,10 @@ type Counter struct {
 
 // Remaining returns how much the limit still allows.
 func (c Counter) Remaining() int64 { return max(0, c.Limit.Max-c.Used) }
+
+func (c Counter) counts(source ruleset.Source) bool {
+	return c.Active && slices.Contains(c.Limit.Sources, source)
+}
 
 // Counters returns the rule set's limits at an instant, with nothing used.
 func Counters(rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {
@@ -60,17 +70,16 @@ func Counters(rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) 
 func Count(counters []Counter, rewards []Reward) {
 	for i := range counters {
 		c := &counters[i]
-		if !c.Active || !slices.Contains(c.Limit.Sources, ruleset.SourceDuel) {
-			continue
-		}
+		duels, trades := c.counts(ruleset.SourceDuel), c.counts(ruleset.SourceTrade)
 		for _, reward := range since(rewards, c.Period.From) {
 			switch {
+			case reward.Traded && !trades, !reward.Traded && !duels:
 			case c.Limit.Measure == ruleset.MeasureDuels:
-				c.Used += int64(reward.Duels)
+				c.Used += int64(reward.Times)
 			case c.Limit.Measure == ruleset.MeasureStars:
 				c.Used += reward.Stars
 			case reward.Card != 0 && c.Limit.Covers(reward.Card, reward.Rarity):
-				c.Used += int64(reward.Duels)
+				c.Used += int64(reward.Times)
 			}
 		}
 	}
@@ -99,7 +108,7 @@ func (a Allowance) Rewarded() bool { return len(a.BlockedBy) == 0 }
 func Allow(counters []Counter) Allowance {
 	var allowance Allowance
 	for _, c := range counters {
-		if !c.Active || !slices.Contains(c.Limit.Sources, ruleset.SourceDuel) {
+		if !c.counts(ruleset.SourceDuel) {
 			continue
 		}
 		switch room := c.Remaining(); {
@@ -112,4 +121,15 @@ func Allow(counters []Counter) Allowance {
 		}
 	}
 	return allowance
+}
+
+// AllowTrade refuses if a player's counters leave no room to receive a card.
+func AllowTrade(counters []Counter, id player.ID, card ruleset.CardID, rarity ruleset.Rarity) error {
+	for _, c := range counters {
+		if c.counts(ruleset.SourceTrade) && c.Limit.Covers(card, rarity) && c.Remaining() == 0 {
+			return commit.Refuse(Reached, "%s cannot receive card %d: they have used %d of the %d that limit %s allows until %s",
+				id, card, c.Used, c.Limit.Max, c.Limit.ID, c.Period.Until)
+		}
+	}
+	return nil
 }

@@ -50,19 +50,20 @@ func (h History) merge(horizon calendar.Instant, events []LiveEvent) History {
 		start  calendar.Instant
 		card   ruleset.CardID
 		rarity ruleset.Rarity
+		traded bool
 	}
 	recent := since(h.Rewards, horizon)
 	var merged []Reward
 	places := map[group]int{}
 	for _, reward := range h.Rewards[:len(h.Rewards)-len(recent)] {
-		g := group{start: -1, card: reward.Card, rarity: reward.Rarity}
+		g := group{start: -1, card: reward.Card, rarity: reward.Rarity, traded: reward.Traded}
 		for _, event := range events {
 			if event.CountsFrom <= reward.At && event.Until > horizon {
 				g.start = max(g.start, event.CountsFrom)
 			}
 		}
 		if i, found := places[g]; found {
-			merged[i].Duels += reward.Duels
+			merged[i].Times += reward.Times
 			merged[i].Stars += reward.Stars
 		} else if g.start >= 0 {
 			places[g] = len(merged)
@@ -72,10 +73,26 @@ func (h History) merge(horizon calendar.Instant, events []LiveEvent) History {
 	return History{Rewards: slices.Concat(merged, recent), Merged: len(merged)}
 }
 
-// Allowance returns what the limits allow a duel that a player starts now.
-func (u *Usage) Allowance(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) Allowance {
+// Undo folds the void of a reward, unless it is too old to count anywhere.
+func (u *Usage) Undo(id player.ID, reward Reward) {
+	history, _ := u.Players.Get(id)
+	for i, kept := range slices.Backward(history.Rewards) {
+		// A sum has the time of the first reward in it.
+		inSum := i < history.Merged && kept.At <= reward.At && kept.Card == reward.Card && kept.Rarity == reward.Rarity && kept.Traded == reward.Traded
+		if inSum || i >= history.Merged && kept == reward {
+			history.Rewards = slices.Clone(history.Rewards)
+			history.Rewards[i].Times -= reward.Times
+			history.Rewards[i].Stars -= reward.Stars
+			u.Players.Set(id, history)
+			return
+		}
+	}
+}
+
+// Counters returns a player's counters now.
+func (u *Usage) Counters(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {
 	history, _ := u.Players.Get(id)
 	counters := Counters(rules, events, now)
 	Count(counters, history.Rewards)
-	return Allow(counters)
+	return counters
 }

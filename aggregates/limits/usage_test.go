@@ -49,7 +49,7 @@ func TestMergedRewardsCountAsAllRewardsWould(t *testing.T) {
 				rules = randomRules(random, now)
 				events = Track(events, rules, now)
 			}
-			reward := Reward{At: now, Duels: 1, Card: ruleset.CardID(random.IntN(4)), Stars: random.Int64N(6)}
+			reward := Reward{At: now, Times: 1, Card: ruleset.CardID(random.IntN(4)), Stars: random.Int64N(6)}
 			reward.Rarity = []ruleset.Rarity{"", ruleset.Common, ruleset.Rare, ruleset.Rare}[reward.Card]
 			usage.Record("ann", reward, events)
 			all = append(all, reward)

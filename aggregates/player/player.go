@@ -6,6 +6,7 @@ import (
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/ruleset"
 	"starledger/aggregates/table"
 )
 
@@ -15,6 +16,10 @@ const (
 	Exists  commit.Code = "player_exists"
 	Busy    commit.Code = "player_busy"
 	Same    commit.Code = "same_player"
+	Frozen  commit.Code = "player_frozen"
+
+	AlreadyImported commit.Code = "already_imported"
+	FutureDate      commit.Code = "future_date"
 )
 
 // Registered opens a player's account.
@@ -29,27 +34,34 @@ type Named struct {
 	Name   string `json:"name"`
 }
 
+// Imported follows Registered for a player whom the game already had. Their stars
+// and cards are in the commit's movements.
+type Imported struct {
+	Player ID `json:"player"`
+	// Since is the account's date.
+	Since         calendar.Instant     `json:"since"`
+	Beaten        []ruleset.OpponentID `json:"beaten,omitempty"`
+	OnlineWins    int                  `json:"online_wins,omitzero"`
+	WelcomeOpened bool                 `json:"welcome_pack_opened,omitzero"`
+}
+
+// EventType implements commit.Event.
+func (*Imported) EventType() string { return "PlayerImported.v1" }
+
 // EventType implements commit.Event.
 func (*Registered) EventType() string { return "PlayerRegistered.v1" }
 
 // EventType implements commit.Event.
 func (*Named) EventType() string { return "PlayerNamed.v1" }
 
-// Activity is something under way that a player can be in only one of.
-type Activity struct {
-	Kind      ActivityKind     `json:"kind" enum:"duel"`
-	ID        string           `json:"id"`
-	ExpiresAt calendar.Instant `json:"expires_at"`
-}
-
-// ActivityKind says what an activity is.
-type ActivityKind string
-
-// InDuel is a story or free duel.
-const InDuel ActivityKind = "duel"
-
 // Player is what decisions need to know of an account.
 type Player struct {
+	Name string
+	// Since is the account's date.
+	Since    calendar.Instant
+	Imported bool
+	// OnlineWins are the match wins that count for the level.
+	OnlineWins int
 	// Activity is nil while the player is free.
 	Activity *Activity
 }
@@ -60,32 +72,21 @@ type Roster struct {
 }
 
 // Register folds a Registered event.
-func (r *Roster) Register(e *Registered) error {
+func (r *Roster) Register(e *Registered, at calendar.Instant) error {
 	if _, exists := r.Players.Get(e.Player); exists {
 		return fmt.Errorf("player %s is registered twice", e.Player)
 	}
-	r.Players.Set(e.Player, Player{})
+	r.Players.Set(e.Player, Player{Since: at})
 	return nil
 }
 
-// Claim folds the start of an activity.
-func (r *Roster) Claim(id ID, activity Activity) error {
+// Change folds a change to a player, who must exist.
+func (r *Roster) Change(id ID, change func(*Player)) error {
 	p, exists := r.Players.Get(id)
-	if !exists || p.Activity != nil {
-		return fmt.Errorf("player %s enters %s, but is unknown or busy", id, activity.ID)
+	if !exists {
+		return fmt.Errorf("there is no player %s", id)
 	}
-	p.Activity = &activity
-	r.Players.Set(id, p)
-	return nil
-}
-
-// Release folds the end of an activity.
-func (r *Roster) Release(id ID, activityID string) error {
-	p, _ := r.Players.Get(id)
-	if p.Activity == nil || p.Activity.ID != activityID {
-		return fmt.Errorf("player %s leaves %s without being in it", id, activityID)
-	}
-	p.Activity = nil
+	change(&p)
 	r.Players.Set(id, p)
 	return nil
 }
@@ -97,6 +98,16 @@ func (r *Roster) Find(id ID) (Player, error) {
 		return Player{}, commit.Refuse(Unknown, "there is no player %s; send register-player first", id)
 	}
 	return p, nil
+}
+
+// AllExist refuses the first player who is unknown.
+func (r *Roster) AllExist(ids ...ID) error {
+	for _, id := range ids {
+		if _, err := r.Find(id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Admit decides to open an account.

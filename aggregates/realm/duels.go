@@ -1,28 +1,23 @@
 package realm
 
 import (
+	"cmp"
+
 	"starledger/aggregates/commit"
 	"starledger/aggregates/draw"
 	"starledger/aggregates/duel"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 )
 
-func (s *State) drawSecret(m Moment, masterKey, id string) draw.Secret {
-	return m.Secrets.Derive(masterKey, ForDraw, s.UUID, []byte(id))
-}
-
-// StartDuel decides to open a duel. The returned start is among the events.
-func (s *State) StartDuel(m Moment, id player.ID, opponentID ruleset.OpponentID, kind duel.Kind) (*duel.Started, []commit.Event, error) {
-	events, err := s.claimable(m, id)
-	if err != nil {
-		return nil, nil, err
-	}
+// StartDuel decides to open a duel.
+func (s *State) StartDuel(m Moment, id player.ID, opponentID ruleset.OpponentID, kind duel.Kind) (*duel.Started, error) {
 	current := s.Rulebook.Current()
 	rules := current.Rules
 	opponent, err := duel.FindOpponent(rules, opponentID)
-	if err != nil {
-		return nil, nil, err
+	if err = cmp.Or(s.roster.AllFree(id), err); err != nil {
+		return nil, err
 	}
 	started := &duel.Started{
 		Duel:      "duel-" + m.NewID(),
@@ -30,13 +25,17 @@ func (s *State) StartDuel(m Moment, id player.ID, opponentID ruleset.OpponentID,
 		Opponent:  opponentID,
 		Kind:      kind,
 		Rules:     current.Version,
-		Tier:      rules.Duels.TiersOf(opponent).After(s.duels.Wins(id, opponentID, rules.SeasonAt(m.Now))),
-		Allowance: s.usage.Allowance(id, rules, current.LiveEvents, m.Now),
+		Tier:      rules.Duels.TiersOf(opponent).After(s.duels.Tally(id, opponentID).In(rules.SeasonAt(m.Now))),
+		Allowance: limits.Allow(s.usage.Counters(id, rules, current.LiveEvents, m.Now)),
 		MasterKey: m.Secrets.Current(),
 		ExpiresAt: m.Now.Add(rules.Duels.Expiry),
 	}
-	started.Commitment = draw.Commitment(s.drawSecret(m, started.MasterKey, started.Duel))
-	return started, append(events, started), nil
+	started.Commitment = draw.Commitment(s.duelSecret(m, started))
+	return started, nil
+}
+
+func (s *State) duelSecret(m Moment, started *duel.Started) draw.Secret {
+	return s.drawSecret(m, started.MasterKey, started.Duel+started.Nonce)
 }
 
 // DuelReport is a game server's word on how a duel ended.
@@ -58,17 +57,18 @@ type DuelResult struct {
 
 // FinishDuel decides to close a duel, and to pay a win what was promised.
 func (s *State) FinishDuel(m Moment, report DuelReport) (DuelResult, error) {
-	started, err := s.duels.FindOpen(report.Duel, m.Now)
+	started, err := s.duels.FindOpen(report.Duel)
 	if err != nil {
 		return DuelResult{}, err
 	}
-	ended := started.Close(report.Outcome, s.drawSecret(m, started.MasterKey, started.Duel))
+	ended := started.Close(report.Outcome, s.duelSecret(m, started))
 	ended.PlayerSeed = report.PlayerSeed
 	if report.Outcome == duel.Win {
 		ended.Rank, ended.Axis = report.Rank, report.Axis
 		// The win counts for later duels, so it goes to the season that they see.
-		ended.Season = s.Rulebook.Current().Rules.SeasonAt(m.Now)
-		ended.SeasonWins = s.duels.Wins(started.Player, started.Opponent, ended.Season) + 1
+		ended.Season = s.rules().SeasonAt(m.Now)
+		tally := s.duels.Tally(started.Player, started.Opponent)
+		ended.SeasonWins, ended.FirstStoryWin = tally.In(ended.Season)+1, started.Kind == duel.Story && tally.StoryWins == 0
 		ended.Loot = started.DrawLoot(s.Rulebook.Rules(started.Rules), ended, s.books.Book(started.Player))
 	}
 	result := DuelResult{Ended: ended, Rules: started.Rules, Events: []commit.Event{ended}}
@@ -78,7 +78,19 @@ func (s *State) FinishDuel(m Moment, report DuelReport) (DuelResult, error) {
 	return result, nil
 }
 
-func (s *State) expireDuel(m Moment, id string) []commit.Event {
+// closeDuel decides the end of a duel that has expired, or whose player is frozen.
+func (s *State) closeDuel(m Moment, id string, cause player.Cause) []commit.Event {
 	started, _ := s.duels.Open.Get(id)
-	return []commit.Event{started.Close(duel.Expired, s.drawSecret(m, started.MasterKey, id))}
+	outcome := duel.Cancelled
+	if cause == player.ByExpiry {
+		outcome = duel.Expired
+	}
+	return []commit.Event{started.Close(outcome, s.duelSecret(m, started))}
+}
+
+func (s *State) recommitDuel(m Moment, id string) []commit.Event {
+	started, _ := s.duels.Open.Get(id)
+	e := &duel.Recommitted{Duel: id, Player: started.Player, OldSecret: s.duelSecret(m, started), Nonce: m.NewID(), MasterKey: m.Secrets.Current()}
+	e.Commitment = draw.Commitment(s.drawSecret(m, e.MasterKey, id+e.Nonce))
+	return []commit.Event{e}
 }

@@ -4,12 +4,26 @@ import (
 	"reflect"
 
 	"starledger/aggregates/access"
+	"starledger/aggregates/arena"
 	"starledger/aggregates/books"
+	"starledger/aggregates/challenge"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
 	"starledger/aggregates/duel"
+	"starledger/aggregates/freeze"
+	"starledger/aggregates/ladder"
+	"starledger/aggregates/match"
+	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
+	"starledger/aggregates/prize"
 	"starledger/aggregates/rulebook"
+	"starledger/aggregates/shop"
+	"starledger/aggregates/solo"
 	"starledger/aggregates/starter"
+	"starledger/aggregates/stash"
+	"starledger/aggregates/trade"
+	"starledger/aggregates/wager"
 )
 
 // Topic is a family of events.
@@ -24,13 +38,25 @@ type Topic struct {
 
 // Topics sorts every event that a log can hold.
 var Topics = []Topic{
-	{Name: "realm", Events: []commit.Event{&Created{}, &WriterElected{}, &ClockMoved{}}},
+	{Name: "realm", Events: []commit.Event{&Created{}, &WriterElected{}, &ClockMoved{}, &Restored{}}},
 	{Name: "refusals", Events: []commit.Event{&commit.Refusal{}}},
 	{Name: "rules", Events: []commit.Event{&rulebook.Published{}}},
 	{Name: "keys", StaffOnly: true, Events: []commit.Event{&access.KeyCreated{}, &access.KeyRevoked{}}},
-	{Name: "players", Events: []commit.Event{&player.Registered{}, &player.Named{}, &starter.Dealt{}}},
+	{Name: "players", Events: []commit.Event{&player.Registered{}, &player.Named{}, &player.Imported{}, &starter.Dealt{}, &books.DeckRecorded{}}},
 	{Name: "books", Events: []commit.Event{&books.Moved{}}},
-	{Name: "duels", Events: []commit.Event{&duel.Started{}, &duel.Ended{}}},
+	{Name: "duels", Events: []commit.Event{&duel.Started{}, &duel.Recommitted{}, &duel.Ended{}, &duel.Voided{}}},
+	{Name: "draws", Events: []commit.Event{&draw.Committed{}, &draw.Withdrawn{}, &pack.WelcomeClosed{}, &pack.SweepStarted{}, &pack.Swept{}}},
+	{Name: "purchases", Events: []commit.Event{&pack.Opened{}, &shop.CardBought{}, &prize.Awarded{}}},
+	{Name: "trades", Events: []commit.Event{&trade.Opened{}, &trade.Offered{}, &trade.Confirmed{}, &trade.Settled{}, &trade.Cancelled{}, &trade.Voided{}}},
+	{Name: "challenges", Events: []commit.Event{&challenge.Sent{}, &challenge.Ended{}}},
+	{Name: "matches", Events: []commit.Event{&match.Started{}, &wager.Drawn{}, &match.Attempt{}, &match.Ended{}, &match.Voided{}}},
+	{Name: "arenas", Events: []commit.Event{&arena.Set{}, &arena.Deleted{}}},
+	{Name: "presence", Events: []commit.Event{
+		&presence.Joined{}, &presence.Updated{}, &presence.Left{}, &presence.LeftLate{}, &presence.ServerReset{}, &solo.Started{}, &solo.Ended{},
+	}},
+	{Name: "addresses", StaffOnly: true, Events: []commit.Event{&presence.AddressSeen{}, &ladder.AddressShared{}, &ladder.Flagged{}}},
+	{Name: "freezes", Events: []commit.Event{&freeze.Frozen{}, &freeze.Released{}, &freeze.Quit{}, &freeze.Returned{}}},
+	{Name: "snapshots", Events: []commit.Event{&stash.Snapshot{}, &stash.Due{}, &stash.Restored{}}},
 }
 
 // Events has an empty value of every event.

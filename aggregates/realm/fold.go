@@ -8,8 +8,6 @@ import (
 	"starledger/aggregates/access"
 	"starledger/aggregates/books"
 	"starledger/aggregates/commit"
-	"starledger/aggregates/duel"
-	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
 	"starledger/aggregates/rulebook"
 	"starledger/aggregates/starter"
@@ -39,19 +37,39 @@ func (s *State) Apply(c *commit.Commit) error {
 	return nil
 }
 
-func (s *State) fold(event commit.Event) (err error) {
+// errNoFold is what each part of the fold returns for another part's event.
+var errNoFold = errors.New("the event has no fold")
+
+var folds = [...]func(*State, commit.Event) error{(*State).foldAccounts, (*State).foldEconomy, (*State).foldMatches, (*State).foldServers}
+
+func (s *State) fold(event commit.Event) error {
 	if _, creates := event.(*Created); creates != (s.UUID == "") {
 		return errors.New("a realm is created by its first event, and only then")
 	}
+	for _, part := range folds {
+		if err := part(s, event); !errors.Is(err, errNoFold) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s has no fold", event.EventType())
+}
+
+// foldAccounts folds the events of the realm itself, its players and their books.
+func (s *State) foldAccounts(event commit.Event) (err error) {
 	switch e := event.(type) {
 	case *books.Moved:
 		return s.move(e)
-	case *duel.Started:
-		return s.startDuel(e)
-	case *duel.Ended:
-		return s.endDuel(e)
+	case *books.DeckRecorded:
+		return s.books.RecordDeck(e)
 	case *player.Registered:
-		return s.roster.Register(e)
+		return s.roster.Register(e, s.At)
+	case *player.Named:
+		return s.roster.Change(e.Player, func(p *player.Player) { p.Name = e.Name })
+	case *player.Imported:
+		if s.duels.Import(e); e.WelcomeOpened {
+			s.offers.MarkWelcomeOpened(e.Player)
+		}
+		return s.roster.Change(e.Player, func(p *player.Player) { p.Imported, p.Since, p.OnlineWins = true, e.Since, e.OnlineWins })
 	case *rulebook.Published:
 		s.Rulebook, err = s.Rulebook.With(e, s.Mark.Position, s.versionsInUse())
 	case *access.KeyCreated:
@@ -62,10 +80,12 @@ func (s *State) fold(event commit.Event) (err error) {
 		s.Created = *e
 	case *WriterElected:
 		s.Writer = *e
-	case *commit.Refusal, *player.Named, *starter.Dealt, *ClockMoved:
+	case *Restored:
+		s.distrustCommitments()
+	case *commit.Refusal, *starter.Dealt, *ClockMoved:
 		// No decision depends on these.
 	default:
-		return fmt.Errorf("%s has no fold", event.EventType())
+		return errNoFold
 	}
 	return err
 }
@@ -79,28 +99,36 @@ func (s *State) move(e *books.Moved) error {
 			return fmt.Errorf("assets move through %s, which is not an account", account)
 		}
 	}
-	return s.books.Move(e)
+	if e.Bound && !e.From.IsSystem() && e.To != books.Corrections {
+		return fmt.Errorf("a bound copy passes from %s to %s", e.From, e.To)
+	}
+	return s.books.Move(e, s.At)
 }
 
-func (s *State) startDuel(e *duel.Started) error {
-	if err := s.roster.Claim(e.Player, e.Activity()); err != nil {
-		return err
+// claim folds the start of an activity. A frozen player is in none, whatever a
+// decision may have forgotten.
+func (s *State) claim(activity player.Activity, ids ...player.ID) error {
+	for _, id := range ids {
+		if s.freezes.Of(id) != nil {
+			return fmt.Errorf("%s enters %s while frozen", id, activity.ID)
+		}
+		if err := s.roster.Claim(id, activity); err != nil {
+			return err
+		}
 	}
-	s.deadlines.add(e.Activity())
-	return s.duels.Start(e)
+	s.deadlines.set(activity.Kind, activity.ID, activity.ExpiresAt, player.ByExpiry)
+	return nil
 }
 
-func (s *State) endDuel(e *duel.Ended) error {
-	started, err := s.duels.End(e)
-	if err != nil {
-		return err
+// release folds the end of an activity.
+func (s *State) release(kind player.ActivityKind, activityID string, ids ...player.ID) error {
+	for _, id := range ids {
+		if err := s.roster.Release(id, activityID); err != nil {
+			return err
+		}
 	}
-	s.deadlines.remove(started.Activity())
-	if loot := e.Loot; loot != nil {
-		reward := limits.Reward{At: s.At, Duels: 1, Card: loot.Card, Rarity: loot.Rarity, Stars: loot.Stars}
-		s.usage.Record(e.Player, reward, s.Rulebook.Current().LiveEvents)
-	}
-	return s.roster.Release(e.Player, e.Duel)
+	s.deadlines.remove(kind, activityID)
+	return nil
 }
 
 // versionsInUse tells which rule-set versions things under way began with.
@@ -108,6 +136,15 @@ func (s *State) versionsInUse() func(version int) bool {
 	inUse := map[int]bool{}
 	for _, started := range s.duels.Open.All {
 		inUse[started.Rules] = true
+	}
+	for _, room := range s.trades.Open.All {
+		inUse[room.Rules] = true
+	}
+	for _, standing := range s.challenges.Open.All {
+		inUse[standing.Rules] = true
+	}
+	for _, playing := range s.matches.Open.All {
+		inUse[playing.Rules] = true
 	}
 	return func(version int) bool { return inUse[version] }
 }

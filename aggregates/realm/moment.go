@@ -11,6 +11,8 @@ type Moment struct {
 	// NewID returns a random UUID.
 	NewID   func() string
 	Secrets Secrets
+	// Past is set for a void.
+	Past Past
 }
 
 // Secrets derives secrets from the master keys. The same arguments always give
@@ -32,4 +34,6 @@ const (
 	ForDraw        Purpose = "draw"
 	ForAPIKey      Purpose = "api-key"
 	ForFingerprint Purpose = "fingerprint"
+	ForSeed        Purpose = "match-seed"
+	ForAddress     Purpose = "address"
 )

@@ -10,13 +10,25 @@ import (
 	"regexp"
 
 	"starledger/aggregates/access"
+	"starledger/aggregates/arena"
 	"starledger/aggregates/books"
 	"starledger/aggregates/calendar"
+	"starledger/aggregates/challenge"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/duel"
+	"starledger/aggregates/freeze"
+	"starledger/aggregates/ladder"
 	"starledger/aggregates/limits"
+	"starledger/aggregates/match"
+	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
+	"starledger/aggregates/prize"
 	"starledger/aggregates/rulebook"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/solo"
+	"starledger/aggregates/stash"
+	"starledger/aggregates/trade"
 )
 
 // IDPattern is what a realm's id looks like. Ids become the names of files,
@@ -53,6 +65,12 @@ type WriterElected struct {
 // ClockMoved records that the test clock was moved to its commit's time.
 type ClockMoved struct{}
 
+// Restored records that the log was put back from a copy that may lack its tail.
+type Restored struct{}
+
+// EventType implements commit.Event.
+func (*Restored) EventType() string { return "RealmRestored.v1" }
+
 // EventType implements commit.Event.
 func (*Created) EventType() string { return "RealmCreated.v1" }
 
@@ -82,7 +100,25 @@ type State struct {
 	Facts
 	roster    player.Roster
 	books     books.Books
-	usage     limits.Usage
-	duels     duel.Duels
 	deadlines deadlines
+
+	usage  limits.Usage
+	deeds  limits.Deeds
+	duels  duel.Duels
+	offers pack.Offers
+	awards prize.Awards
+	trades trade.Rooms
+
+	challenges challenge.Challenges
+	matches    match.Matches
+	ladders    ladder.Ladders
+
+	lobby    presence.Lobby
+	arenas   arena.Arenas
+	sessions solo.Sessions
+	freezes  freeze.Freezes
+	stash    stash.Stash
 }
+
+// rules returns the current rule set.
+func (s *State) rules() *ruleset.RuleSet { return s.Rulebook.Current().Rules }

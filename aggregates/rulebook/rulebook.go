@@ -81,10 +81,13 @@ func (r Rulebook) With(e *Published, position int64, inUse func(version int) boo
 // Current returns the version in force. Every realm has one from its first commit.
 func (r Rulebook) Current() Version { return r.Kept[len(r.Kept)-1] }
 
-// Rules returns a version that something under way began with.
-func (r Rulebook) Rules(version int) *ruleset.RuleSet {
-	return r.Kept[slices.IndexFunc(r.Kept, func(v Version) bool { return v.Version == version })].Rules
+// Version returns a version that something under way began with.
+func (r Rulebook) Version(version int) Version {
+	return r.Kept[slices.IndexFunc(r.Kept, func(v Version) bool { return v.Version == version })]
 }
+
+// Rules returns the rule set of such a version.
+func (r Rulebook) Rules(version int) *ruleset.RuleSet { return r.Version(version).Rules }
 
 // Publish decides to make a draft the next version.
 func (r Rulebook) Publish(draft Draft, now calendar.Instant) *Published {

@@ -1,6 +1,8 @@
 package ruleset
 
 import (
+	"strings"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"starledger/aggregates/calendar"
@@ -20,4 +22,13 @@ type Freeze struct {
 	Reminder calendar.Duration `json:"reminder"`
 	// Display is canonical JSON of any shape, handed to game servers as it is.
 	Display jsontext.Value `json:"display,omitzero"`
+}
+
+// CommandName reduces what a player typed to the form in which allowed commands
+// are listed: its first word in lower case, without a slash or a plugin's prefix.
+func CommandName(typed string) string {
+	for word := range strings.FieldsSeq(typed) {
+		return strings.ToLower(strings.TrimPrefix(word[strings.LastIndex(word, ":")+1:], "/"))
+	}
+	return ""
 }

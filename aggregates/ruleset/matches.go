@@ -1,6 +1,10 @@
 package ruleset
 
-import "starledger/aggregates/calendar"
+import (
+	"slices"
+
+	"starledger/aggregates/calendar"
+)
 
 // Matches are the settings of duels between two players.
 type Matches struct {
@@ -34,6 +38,24 @@ type Mode struct {
 	// Ladder is the id of the ladder that the mode counts for, or empty.
 	Ladder string `json:"ladder,omitzero"`
 	Wagers bool   `json:"wagers"`
+}
+
+// Mode returns the mode with an id, the default for an empty id, or nil.
+func (m *Matches) Mode(id string) *Mode {
+	return Find(m.Modes, func(mode Mode) bool { return id == "" || mode.ID == id })
+}
+
+// Ladder returns the ladder with an id, or nil.
+func (r *RuleSet) Ladder(id string) *Ladder {
+	return Find(r.Ladders, func(l Ladder) bool { return l.ID == id })
+}
+
+// Find returns the first entry of one of a rule set's lists that matches, or nil.
+func Find[T any](list []T, matches func(T) bool) *T {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		return &list[i]
+	}
+	return nil
 }
 
 // Judge says who decides a round.

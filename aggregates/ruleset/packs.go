@@ -11,6 +11,17 @@ type WelcomePack struct {
 	PackContents
 }
 
+// Closes returns when the pack can no longer be opened.
+func (w *WelcomePack) Closes() calendar.Instant { return w.Until.Add(w.Grace) }
+
+// ShopPacks returns the packs that are for sale.
+func (r *RuleSet) ShopPacks() []ShopPack {
+	if r.Shop == nil {
+		return nil
+	}
+	return r.Shop.Packs
+}
+
 // Shop is what players can buy with stars.
 type Shop struct {
 	// Passwords opens the shop that sells a card to whoever knows its password.

@@ -38,7 +38,7 @@ func readAllowedCommands(v value) []string {
 	var commands []string
 	for _, item := range v.list(maxEntries) {
 		written := item.text(maxIDLength)
-		command := strings.ToLower(strings.TrimPrefix(written[strings.LastIndex(written, ":")+1:], "/"))
+		command := CommandName(written)
 		// Arguments are ignored, so "home list" would allow more than it seems to.
 		if written != "" && (command == "" || strings.ContainsFunc(written, unicode.IsSpace)) {
 			item.fault("%s is not the name of a command; give one word, without arguments", spelling.Quote(written))

@@ -5,6 +5,8 @@ package table
 
 import (
 	"encoding/gob"
+	"iter"
+	"strings"
 
 	"github.com/tidwall/btree"
 )
@@ -31,6 +33,22 @@ func (t *Table[K, V]) Len() int { return t.rows.Len() }
 
 // All yields the rows in order of key.
 func (t *Table[K, V]) All(yield func(K, V) bool) { t.rows.Scan(yield) }
+
+// From yields the rows whose keys are first or later, in order.
+func (t *Table[K, V]) From(first K) iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) { t.rows.Ascend(first, yield) }
+}
+
+// Under returns the values whose keys start with a prefix, in order of key.
+func (t *Table[K, V]) Under(prefix K) (values []V) {
+	for key, value := range t.From(prefix) {
+		if !strings.HasPrefix(string(key), string(prefix)) {
+			break
+		}
+		values = append(values, value)
+	}
+	return values
+}
 
 // Saver is a table of any type.
 type Saver interface {

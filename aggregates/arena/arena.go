@@ -1,0 +1,119 @@
+// Package arena owns the places in which matches and training are held.
+package arena
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/table"
+)
+
+// The refusals about arenas.
+const (
+	Unknown   commit.Code = "unknown_arena"
+	NoneReady commit.Code = "no_arena_ready"
+	AllFull   commit.Code = "arenas_full"
+	TooMany   commit.Code = "too_many_arenas"
+)
+
+// The limits of arenas.
+const (
+	MaxArenas     = 1000
+	MaxSpawnBytes = 2 << 10
+)
+
+// Set creates an arena or replaces its settings. The commits after one that
+// disables it cancel what it hosted.
+type Set struct {
+	Arena   string `json:"arena"`
+	Enabled bool   `json:"enabled"`
+	// The spawns are whatever JSON the game needs.
+	SpawnA jsontext.Value `json:"spawn_a,omitzero"`
+	SpawnB jsontext.Value `json:"spawn_b,omitzero"`
+}
+
+// Deleted removes an arena. The commits after it cancel what it hosted.
+type Deleted struct {
+	Arena string `json:"arena"`
+}
+
+// EventType implements commit.Event.
+func (*Set) EventType() string { return "ArenaSet.v1" }
+
+// EventType implements commit.Event.
+func (*Deleted) EventType() string { return "ArenaDeleted.v1" }
+
+// Ready reports whether the arena can take players.
+func (e *Set) Ready() bool { return e.Enabled && len(e.SpawnA) > 0 && len(e.SpawnB) > 0 }
+
+// Arena is an arena's settings, with the matches and training sessions in it.
+type Arena struct {
+	Set
+	Load int
+}
+
+// Arenas is the state of all arenas.
+type Arenas struct {
+	ByID table.Table[string, Arena]
+}
+
+// Put folds a Set event.
+func (a *Arenas) Put(e *Set) {
+	old, _ := a.ByID.Get(e.Arena)
+	a.ByID.Set(e.Arena, Arena{Set: *e, Load: old.Load})
+}
+
+// Host folds a change in an arena's load. The arena may be none, or deleted.
+func (a *Arenas) Host(id string, change int) {
+	if arena, exists := a.ByID.Get(id); exists {
+		arena.Load += change
+		a.ByID.Set(id, arena)
+	}
+}
+
+// Configure decides an arena's settings. A spawn that is left out stays as it
+// was, and null clears it.
+func (a *Arenas) Configure(wanted Set) (*Set, error) {
+	old, exists := a.ByID.Get(wanted.Arena)
+	if !exists && a.ByID.Len() >= MaxArenas {
+		return nil, commit.Refuse(TooMany, "the realm has %d arenas, which is the most; delete one first", MaxArenas)
+	}
+	wanted.SpawnA, wanted.SpawnB = spawn(old.SpawnA, wanted.SpawnA), spawn(old.SpawnB, wanted.SpawnB)
+	return &wanted, nil
+}
+
+func spawn(old, wanted jsontext.Value) jsontext.Value {
+	switch {
+	case len(wanted) == 0:
+		return old
+	case wanted.Kind() == 'n':
+		return nil
+	}
+	return wanted
+}
+
+// Delete decides to remove an arena.
+func (a *Arenas) Delete(id string) (*Deleted, error) {
+	if _, exists := a.ByID.Get(id); !exists {
+		return nil, commit.Refuse(Unknown, "there is no arena %q", id)
+	}
+	return &Deleted{Arena: id}, nil
+}
+
+// Choose returns the least loaded arena that is ready and, unless most is 0, has
+// a load under most. The lowest id breaks a tie.
+func (a *Arenas) Choose(most int) (Arena, error) {
+	var best Arena
+	for _, arena := range a.ByID.All {
+		if arena.Ready() && (best.Arena == "" || arena.Load < best.Load) {
+			best = arena
+		}
+	}
+	switch {
+	case best.Arena == "":
+		return best, commit.Refuse(NoneReady, "no arena is enabled and has both spawns; an admin sets one with set-arena")
+	case most > 0 && best.Load >= most:
+		return best, commit.Refuse(AllFull, "every arena that is ready has its %d matches and training sessions", most)
+	}
+	return best, nil
+}

@@ -1,0 +1,186 @@
+// Package ladder owns which matches count for a ranking, the ratings of rated
+// ladders, and the watch on pairs who play from one address. The order of a
+// season is kept by the views, since no decision depends on it.
+package ladder
+
+import (
+	"slices"
+
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/table"
+)
+
+// Why says why a match did not count.
+type Why string
+
+// The reasons, in the order in which they are tested.
+const (
+	Cancelled   Why = "cancelled"
+	NoLadder    Why = "no_ladder"
+	NoWinner    Why = "no_winner"
+	Challenged  Why = "not_from_queue"
+	Inactivity  Why = "inactivity"
+	TooFewTurns Why = "too_few_turns"
+	TooShort    Why = "too_short"
+	NoReplay    Why = "no_replay"
+	PairCap     Why = "pair_cap"
+)
+
+// Candidate is what a ladder asks of a match that has a winner.
+type Candidate struct {
+	Challenged     bool
+	Forfeit        bool
+	Inactivity     bool
+	Turns, Seconds int
+	HasReplay      bool
+	// PairWinsToday are the counted wins between the two, whoever won.
+	PairWinsToday int
+}
+
+// Judge returns why a match does not count, or nothing if it does.
+func Judge(ladder *ruleset.Ladder, c Candidate) Why {
+	// On a rated ladder, nobody may dodge a loss by leaving early.
+	walkover := ladder.Rating == ruleset.Glicko2 && (c.Forfeit || c.Inactivity)
+	switch {
+	case ladder.QueueOnly && c.Challenged:
+		return Challenged
+	case !walkover && c.Inactivity:
+		return Inactivity
+	case !walkover && c.Turns < ladder.MinTurns:
+		return TooFewTurns
+	case !walkover && c.Seconds < ladder.MinSeconds:
+		return TooShort
+	case !walkover && ladder.RequireReplay && !c.HasReplay:
+		return NoReplay
+	case ladder.PairWinsPerDay != nil && c.PairWinsToday >= *ladder.PairWinsPerDay:
+		return PairCap
+	}
+	return ""
+}
+
+// Entry is a match's place on a ladder.
+type Entry struct {
+	Ladder string `json:"ladder"`
+	Season string `json:"season"`
+	// Ratings are set on a rated ladder, in the order of the match's players.
+	Ratings []Change `json:"ratings,omitempty"`
+}
+
+// Deed returns whose deed, and which, the day's cap on a pair counts.
+func Deed(ladderID string, players player.Pair) (player.ID, string) {
+	return min(players[0], players[1]), "ladder " + ladderID + " " + string(max(players[0], players[1]))
+}
+
+// AddressShared follows the start of a match whose players have one address.
+type AddressShared struct {
+	Match   string      `json:"match"`
+	Players player.Pair `json:"players"`
+	// Address is a keyed hash.
+	Address string `json:"address"`
+}
+
+// Flagged asks admins to look at a pair. It blocks nothing.
+type Flagged struct {
+	AddressShared
+	Ladder string `json:"ladder"`
+	// Streak is how many matches in a row they have now played on that address.
+	Streak int `json:"streak"`
+}
+
+// EventType implements commit.Event.
+func (*AddressShared) EventType() string { return "AddressShared.v1" }
+
+// EventType implements commit.Event.
+func (*Flagged) EventType() string { return "PairFlagged.v1" }
+
+// Rated is a player's rating on one ladder, in the last season that they played.
+type Rated struct {
+	Ladder, Season string
+	Rating         Rating
+}
+
+// Streak is a player's latest matches, if they were all against one opponent on one address.
+type Streak struct {
+	Opponent player.ID
+	Address  string
+	Matches  int
+}
+
+// Ladders is the state of the ratings and streaks.
+type Ladders struct {
+	Ratings table.Table[player.ID, []Rated]
+	Streaks table.Table[player.ID, Streak]
+}
+
+func (l *Ladders) rating(id player.ID, ladderID, season string) (Rating, bool) {
+	all, _ := l.Ratings.Get(id)
+	for _, rated := range all {
+		if rated.Ladder == ladderID && rated.Season == season {
+			return rated.Rating, true
+		}
+	}
+	return Initial, false
+}
+
+func (l *Ladders) keep(id player.ID, entry *Entry, rating Rating) {
+	all, _ := l.Ratings.Get(id)
+	others := slices.DeleteFunc(slices.Clone(all), func(r Rated) bool { return r.Ladder == entry.Ladder })
+	l.Ratings.Set(id, append(others, Rated{Ladder: entry.Ladder, Season: entry.Season, Rating: rating}))
+}
+
+// Enter decides the entry of a match that counts.
+func (l *Ladders) Enter(ladder *ruleset.Ladder, season string, players player.Pair, winner player.ID) *Entry {
+	entry := &Entry{Ladder: ladder.ID, Season: season}
+	if ladder.Rating == ruleset.Glicko2 {
+		for _, id := range players {
+			own, _ := l.rating(id, ladder.ID, season)
+			theirs, _ := l.rating(players.Other(id), ladder.ID, season)
+			entry.Ratings = append(entry.Ratings, Change{Before: own, After: own.After(Game{Opponent: theirs, Won: id == winner})})
+		}
+	}
+	return entry
+}
+
+// Record folds an entry.
+func (l *Ladders) Record(entry *Entry, players player.Pair) {
+	for side, change := range entry.Ratings {
+		l.keep(players[side], entry, change.After)
+	}
+}
+
+// Undo folds the void of an entry.
+func (l *Ladders) Undo(entry *Entry, players player.Pair) {
+	for side, change := range entry.Ratings {
+		if rating, current := l.rating(players[side], entry.Ladder, entry.Season); current {
+			l.keep(players[side], entry, rating.Without(change))
+		}
+	}
+}
+
+// StreakAfter returns a pair's streak after one more match on an address that
+// they share. It is 0 if they share none.
+func (l *Ladders) StreakAfter(players player.Pair, address string) int {
+	if address == "" {
+		return 0
+	}
+	var before [2]int
+	for side, id := range players {
+		if streak, _ := l.Streaks.Get(id); streak.Opponent == players[1-side] && streak.Address == address {
+			before[side] = streak.Matches
+		}
+	}
+	return min(before[0], before[1]) + 1
+}
+
+// Played folds a finished match into its players' streaks.
+func (l *Ladders) Played(players player.Pair, address string) {
+	matches := l.StreakAfter(players, address)
+	for side, id := range players {
+		if matches == 0 {
+			l.Streaks.Delete(id)
+		} else {
+			l.Streaks.Set(id, Streak{Opponent: players[1-side], Address: address, Matches: matches})
+		}
+	}
+}

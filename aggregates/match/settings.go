@@ -1,0 +1,54 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/wager"
+)
+
+// The refusals about a match's settings.
+const (
+	UnknownMode   commit.Code = "unknown_mode"
+	UnknownFormat commit.Code = "unknown_format"
+)
+
+// Settings say how a match is played.
+type Settings struct {
+	Mode   string `json:"mode"`
+	Ticks  int    `json:"ticks"`
+	BestOf int    `json:"best_of"`
+}
+
+// Proposal is what a challenge or a game's queue asks for. What is left out of
+// its settings is the rule set's default.
+type Proposal struct {
+	Settings
+	Wager *wager.Wager `json:"wager,omitzero"`
+}
+
+// Complete fills in the defaults and returns the mode, or refuses.
+func (p Proposal) Complete(rules *ruleset.RuleSet) (Proposal, *ruleset.Mode, error) {
+	if rules.Matches == nil {
+		return p, nil, commit.Off("matches")
+	}
+	mode := rules.Matches.Mode(p.Mode)
+	if mode == nil {
+		var known []string
+		for _, mode := range rules.Matches.Modes {
+			known = append(known, mode.ID)
+		}
+		return p, nil, commit.Refuse(UnknownMode, "there is no mode %q; the modes are %s", p.Mode, strings.Join(known, ", "))
+	}
+	p.Settings = Settings{Mode: mode.ID, Ticks: cmp.Or(p.Ticks, rules.Matches.DefaultTicks), BestOf: cmp.Or(p.BestOf, mode.DefaultFormat)}
+	if !slices.Contains(rules.Matches.Formats, p.BestOf) {
+		return p, nil, commit.Refuse(UnknownFormat, "there is no best of %d; the formats are %v", p.BestOf, rules.Matches.Formats)
+	}
+	if p.Wager != nil {
+		return p, mode, p.Wager.Allowed(rules, mode)
+	}
+	return p, mode, nil
+}

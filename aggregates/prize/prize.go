@@ -1,0 +1,81 @@
+// Package prize owns the prizes of live events, and who has had which.
+package prize
+
+import (
+	"slices"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/table"
+)
+
+// The refusals about prizes.
+const (
+	UnknownEvent   commit.Code = "unknown_event"
+	Unknown        commit.Code = "unknown_prize"
+	EventNotOn     commit.Code = "event_not_on"
+	AlreadyAwarded commit.Code = "already_awarded"
+)
+
+// Awarded gives a player a prize.
+type Awarded struct {
+	Award  string           `json:"award"`
+	Player player.ID        `json:"player"`
+	Event  string           `json:"event"`
+	Prize  string           `json:"prize"`
+	Cards  []ruleset.CardID `json:"cards,omitempty"`
+	Stars  int64            `json:"stars,omitzero"`
+	// Withheld are the stars that the ceiling had no room for.
+	Withheld int64 `json:"withheld,omitzero"`
+}
+
+// EventType implements commit.Event.
+func (*Awarded) EventType() string { return "PrizeAwarded.v1" }
+
+// Award is when a player last had a prize.
+type Award struct {
+	Event, Prize string
+	At           calendar.Instant
+}
+
+// Awards is the state of the prizes that all players have had.
+type Awards struct {
+	Players table.Table[player.ID, []Award]
+}
+
+// Record folds an Awarded event.
+func (a *Awards) Record(e *Awarded, at calendar.Instant) {
+	awards, _ := a.Players.Get(e.Player)
+	others := slices.DeleteFunc(slices.Clone(awards), func(old Award) bool { return old.Event == e.Event && old.Prize == e.Prize })
+	a.Players.Set(e.Player, append(others, Award{Event: e.Event, Prize: e.Prize, At: at}))
+}
+
+// Due returns a prize that a player can be awarded now, or refuses.
+func (a *Awards) Due(rules *ruleset.RuleSet, id player.ID, eventID, prizeID string, now calendar.Instant) (*ruleset.Prize, error) {
+	event := ruleset.Find(rules.Events, func(e ruleset.LiveEvent) bool { return e.ID == eventID })
+	if event == nil {
+		return nil, commit.Refuse(UnknownEvent, "the rule set has no live event %q", eventID)
+	}
+	prize := ruleset.Find(event.Prizes, func(p ruleset.Prize) bool { return p.ID == prizeID })
+	if prize == nil {
+		return nil, commit.Refuse(Unknown, "live event %s has no prize %q", eventID, prizeID)
+	}
+	if now < event.From || now >= event.Until {
+		return nil, commit.Refuse(EventNotOn, "live event %s runs from %s until %s", eventID, event.From, event.Until)
+	}
+	awards, _ := a.Players.Get(id)
+	for _, had := range awards {
+		if had.Event != eventID || had.Prize != prizeID {
+			continue
+		}
+		if prize.Every != ruleset.PerDay {
+			return nil, commit.Refuse(AlreadyAwarded, "%s had prize %s at %s, and it is given once", id, prizeID, had.At)
+		}
+		if today := rules.Timezone.Day(now); today.Contains(had.At) {
+			return nil, commit.Refuse(AlreadyAwarded, "%s has had prize %s today; it can be given again from %s", id, prizeID, today.Until)
+		}
+	}
+	return prize, nil
+}

@@ -1,0 +1,132 @@
+// Package wager owns what two players stake on a match, and its way through escrow.
+package wager
+
+import (
+	"cmp"
+	"slices"
+
+	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+)
+
+// The refusals about wagers.
+const (
+	NotAllowed   commit.Code = "wager_not_allowed"
+	StakeTooHigh commit.Code = "stake_too_high"
+	CapReached   commit.Code = "wager_cap_reached"
+	CardNeeded   commit.Code = "card_needed"
+	VaultEmpty   commit.Code = "vault_empty"
+)
+
+// Deed is what the day's cap counts.
+const Deed = "wager"
+
+// Kind says what each side stakes.
+type Kind string
+
+// The kinds of wager. All but the first stake one vault card.
+const (
+	Stars     Kind = "stars"
+	Chosen    Kind = "chosen"
+	Random    Kind = "random"
+	Strongest Kind = "strongest"
+	Rarest    Kind = "rarest"
+)
+
+// Wager is what is proposed.
+type Wager struct {
+	Kind  Kind  `json:"kind" enum:"stars,chosen,random,strongest,rarest"`
+	Stars int64 `json:"stars,omitzero" minimum:"1" maximum:"1000000000" doc:"Each side's stake, for the kind stars."`
+}
+
+// Stakes are what two players put in escrow.
+type Stakes struct {
+	Wager
+	Cards []ruleset.CardID `json:"cards,omitempty" doc:"The card of each of the players, in their order."`
+	Fee   int64            `json:"fee,omitzero" doc:"What each side paid."`
+	Draw  string           `json:"draw,omitzero" doc:"The receipt of a random wager."`
+}
+
+// Drawn is the receipt of a random wager: a pick from each player's vault, in
+// which a card's weight is its number of copies.
+type Drawn struct {
+	Draw       string      `json:"draw"`
+	Players    player.Pair `json:"players"`
+	Secret     draw.Secret `json:"secret"`
+	PlayerSeed string      `json:"player_seed,omitzero"`
+	MasterKey  string      `json:"master_key"`
+	Picks      []draw.Pick `json:"picks"`
+}
+
+// EventType implements commit.Event.
+func (*Drawn) EventType() string { return "StakesDrawn.v1" }
+
+// Allowed refuses a wager that a mode or the rule set does not allow.
+func (w Wager) Allowed(rules *ruleset.RuleSet, mode *ruleset.Mode) error {
+	switch {
+	case !mode.Wagers:
+		return commit.Refuse(NotAllowed, "mode %s allows no wagers", mode.ID)
+	case w.Stars > rules.Wagers.MaxStars:
+		return commit.Refuse(StakeTooHigh, "a side stakes at most %d stars, not %d", rules.Wagers.MaxStars, w.Stars)
+	}
+	return nil
+}
+
+// UnderCap refuses a player who has had as many wagers today as a day allows.
+func UnderCap(rules *ruleset.RuleSet, id player.ID, today int, now calendar.Instant) error {
+	if most := rules.Wagers.MaxPerDay; most != nil && today >= *most {
+		return commit.Refuse(CapReached, "%s has had %d of the %d wagers that a day allows; the next day starts at %s", id, today, *most, rules.Timezone.Day(now).Until)
+	}
+	return nil
+}
+
+// Vault returns a book's vault as the table of a draw.
+func Vault(book books.Book, now calendar.Instant) (table []draw.Entry) {
+	for _, holding := range book.Holdings {
+		if copies := book.Vault(holding.Card, now); copies > 0 {
+			table = append(table, draw.Entry{ID: int64(holding.Card), Weight: int64(copies)})
+		}
+	}
+	return table
+}
+
+// Covered refuses unless a book has the fee and the stake. chosen is the card
+// that its owner named, or 0.
+func (w Wager) Covered(rules *ruleset.RuleSet, id player.ID, book books.Book, chosen ruleset.CardID, now calendar.Instant) error {
+	if err := book.CanPay(id, w.Stars+rules.Wagers.Fee); err != nil {
+		return err
+	}
+	switch {
+	case w.Kind == Stars:
+	case w.Kind == Chosen && chosen == 0:
+		return commit.Refuse(CardNeeded, "the wager is of chosen cards, and %s has named none; send card", id)
+	case w.Kind == Chosen:
+		return book.InVault(id, chosen, now)
+	case len(Vault(book, now)) == 0:
+		return commit.Refuse(VaultEmpty, "%s has no card in the vault to stake", id)
+	}
+	return nil
+}
+
+var rarities = []ruleset.Rarity{ruleset.Common, ruleset.Uncommon, ruleset.Rare, ruleset.VeryRare}
+
+// Best returns the strongest or rarest card of a vault that is not empty. A
+// retired card comes after all others, and a card without a price after those with one.
+func (w Wager) Best(rules *ruleset.RuleSet, vault []draw.Entry) ruleset.CardID {
+	worth := func(entry draw.Entry) []int64 {
+		switch card := rules.Card(ruleset.CardID(entry.ID)); {
+		case card == nil:
+			return []int64{-1}
+		case w.Kind == Strongest:
+			return []int64{int64(card.Attack), int64(card.Defence)}
+		default:
+			return []int64{int64(slices.Index(rarities, card.Rarity)), *cmp.Or(card.StarCost, new(int64(-1)))}
+		}
+	}
+	// Of equals, MaxFunc returns the first, which has the lowest id.
+	return ruleset.CardID(slices.MaxFunc(vault, func(a, b draw.Entry) int { return slices.Compare(worth(a), worth(b)) }).ID)
+}
