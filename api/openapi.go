@@ -48,6 +48,7 @@ func OpenAPI() ([]byte, error) {
 		d.addRead(entry)
 	}
 	d.addOthers()
+	d.addExports()
 	d.openAnswers()
 	return json.MarshalIndent(d.OpenAPI, "", "  ")
 }

@@ -77,6 +77,7 @@ func New(config Config) *Server {
 	for _, read := range reads {
 		e.GET(realmPath+read.path, s.serveRead(read))
 	}
+	s.routeExports()
 	if config.Node.Shared() {
 		e.POST(peerPath+"/:realm/"+peerClock, s.peerMoveClock, s.rootOnly)
 		e.POST(peerPath+"/:realm/"+peerHandOver, s.peerHandOver, s.rootOnly)

@@ -226,8 +226,12 @@ func (n *Node) Create(ctx context.Context, id string, draft rulebook.Draft) (*Re
 		return nil, ErrTooManyRealms
 	}
 	header := commit.Header{At: now, Command: "create-realm", Sender: commit.SenderRoot, Rules: 1, MasterKey: n.config.Secrets.Current()}
+	created, err := realm.Create(n.config.Secrets, id, uuid.NewString(), n.TestMode())
+	if err != nil {
+		return nil, err
+	}
 	_, record, err := commit.Seal(commit.Mark{}, header, []commit.Event{
-		&realm.Created{Realm: id, UUID: uuid.NewString(), Test: n.TestMode()},
+		created,
 		rulebook.Rulebook{}.Publish(draft, now),
 		&n.self,
 	})

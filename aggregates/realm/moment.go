@@ -36,4 +36,5 @@ const (
 	ForFingerprint Purpose = "fingerprint"
 	ForSeed        Purpose = "match-seed"
 	ForAddress     Purpose = "address"
+	ForCheckpoint  Purpose = "checkpoint"
 )

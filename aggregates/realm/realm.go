@@ -52,6 +52,8 @@ type Created struct {
 	UUID string `json:"uuid"`
 	// Test is true for a realm that runs on the test clock.
 	Test bool `json:"test"`
+	// PublicKey checks the realm's checkpoints.
+	PublicKey string `json:"public_key,omitzero"`
 }
 
 // WriterElected names the only process that appends from here on.

@@ -122,18 +122,32 @@ func (c *Client) do(ctx context.Context, call call) (http.Header, error) {
 			return nil, fmt.Errorf("encode the body: %w", err)
 		}
 	}
+	var header http.Header
+	var answer []byte
+	err := c.stubbornly(ctx, func() (_ bool, err error) {
+		header, answer, err = c.attempt(ctx, call, body)
+		return false, err
+	})
+	if err == nil && call.answer != nil {
+		err = json.Unmarshal(answer, call.answer)
+	}
+	return header, err
+}
+
+// stubbornly repeats an attempt until it has failed for RetryFor with no progress.
+func (c *Client) stubbornly(ctx context.Context, attempt func() (progress bool, err error)) error {
 	giveUp := time.Now().Add(c.options.RetryFor)
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		header, answer, err := c.attempt(ctx, call, body)
-		if err == nil && call.answer != nil {
-			return header, json.Unmarshal(answer, call.answer)
+		progress, err := attempt()
+		if progress {
+			giveUp, pause = time.Now().Add(c.options.RetryFor), firstPause
 		}
 		if !passing(err) || time.Now().Add(pause).After(giveUp) {
-			return header, err
+			return err
 		}
 		select {
 		case <-ctx.Done():
-			return nil, errors.Join(ctx.Err(), err)
+			return errors.Join(ctx.Err(), err)
 		case <-time.After(pause):
 		}
 	}

@@ -40,6 +40,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newServeCommand(), newDemoCommand(), newRulesCommand(), newKeysCommand(), newRealmsCommand(),
 		newSendCommand(), newGetCommand(), newPlayerCommand(),
+		newExportCommand(), newCheckpointCommand(),
 	)
 	return root
 }

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func (s shell) write(name, text string) {
+	must(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600))
+}
+
+// read returns a file's text, or "" if there is no such file.
+func (s shell) read(name string) string {
+	text, _ := os.ReadFile(filepath.Join(s.dir, name))
+	return string(text)
+}
+
+func TestAnExportToAFileIsResumedAndNeverOverwrites(t *testing.T) {
+	s := newShell(t)
+	p := s.serve()
+	s = s.with("STARLEDGER_URL=" + p.URL)
+	p.Register("ann", "bob")
+	s.ok("export", "--output", "log.jsonl")
+	p.Register("cat")
+	whole := s.ok("export")
+	s.write("cut.jsonl.part", whole[:len(whole)-100])
+	for _, name := range []string{"log.jsonl", "cut.jsonl", "log.jsonl"} {
+		if s.ok("export", "-o", name); s.read(name) != whole || s.read(name+partSuffix) != "" {
+			t.Errorf("%s is not the whole log", name)
+		}
+	}
+	if s.ok("export", "--until", "2")+s.ok("export", "--after", "2") != whole {
+		t.Error("two ranges are not the whole log")
+	}
+
+	s.write("notes.txt", "mine")
+	contains(t, s.fails("export", "-o", "notes.txt"), "left as it is")
+	s.ok("realms", "create", "other")
+	p.In("other").Register("a", "b", "c")
+	contains(t, s.fails("export", "-o", "log.jsonl", "--realm", "other"), "diverged")
+	if s.read("notes.txt") != "mine" || s.read("log.jsonl") != whole {
+		t.Error("an export that failed changed a file")
+	}
+	contains(t, s.ok("checkpoint"), "realm main\n", "position 4\n", "— starledger/main ")
+}
