@@ -47,6 +47,7 @@ func OpenAPI() ([]byte, error) {
 	for _, entry := range reads {
 		d.addRead(entry)
 	}
+	d.addFeed()
 	d.addOthers()
 	d.addExports()
 	d.openAnswers()

@@ -19,6 +19,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
+	"starledger/api/feed"
 	"starledger/commands"
 	"starledger/projections"
 )
@@ -37,6 +38,7 @@ type Config struct {
 // Metrics is told of each request and command, and serves /metrics.
 type Metrics interface {
 	http.Handler
+	feed.Metrics
 	// Request gets the route's pattern, never a path that a caller chose.
 	Request(route string, status int, took time.Duration)
 	// Command gets "accepted", "refused", "replayed" or "failed".
@@ -49,6 +51,7 @@ type Server struct {
 	rootHash [sha256.Size]byte
 	router   *echo.Echo
 	peers    *peers
+	feeds    *feed.Hub
 	openAPI  func() ([]byte, error)
 }
 
@@ -58,6 +61,7 @@ const realmPath = "/v1/realms/:realm"
 func New(config Config) *Server {
 	s := &Server{Config: config, rootHash: sha256.Sum256([]byte(config.RootKey)), router: echo.New(), openAPI: sync.OnceValues(OpenAPI)}
 	s.peers = newPeers(s)
+	s.feeds = feed.NewHub(feed.DefaultLimits, config.Metrics, config.Logger)
 	e := s.router
 	e.Logger.SetOutput(io.Discard)
 	e.HTTPErrorHandler = s.answerError
@@ -78,6 +82,7 @@ func New(config Config) *Server {
 		e.GET(realmPath+read.path, s.serveRead(read))
 	}
 	s.routeExports()
+	e.GET(feedPath, s.serveFeed)
 	if config.Node.Shared() {
 		e.POST(peerPath+"/:realm/"+peerClock, s.peerMoveClock, s.rootOnly)
 		e.POST(peerPath+"/:realm/"+peerHandOver, s.peerHandOver, s.rootOnly)

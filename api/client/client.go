@@ -166,12 +166,10 @@ func passing(err error) bool {
 	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, context.DeadlineExceeded)
 }
 
-func (c *Client) attempt(ctx context.Context, call call, body []byte) (http.Header, []byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
+func (c *Client) newRequest(ctx context.Context, call call, body []byte) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, call.method, c.options.URL+call.path, bytes.NewReader(body))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if c.options.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.options.Key)
@@ -181,6 +179,16 @@ func (c *Client) attempt(ctx context.Context, call call, body []byte) (http.Head
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
+	}
+	return request, nil
+}
+
+func (c *Client) attempt(ctx context.Context, call call, body []byte) (http.Header, []byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+	defer cancel()
+	request, err := c.newRequest(ctx, call, body)
+	if err != nil {
+		return nil, nil, err
 	}
 	response, err := c.options.HTTPClient.Do(request)
 	if err != nil {

@@ -41,6 +41,7 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(), newDemoCommand(), newRulesCommand(), newKeysCommand(), newRealmsCommand(),
 		newSendCommand(), newGetCommand(), newPlayerCommand(),
 		newExportCommand(), newCheckpointCommand(),
+		newTailCommand(),
 	)
 	return root
 }

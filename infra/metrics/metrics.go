@@ -19,6 +19,7 @@ const maxScrapes = 4
 // Metrics collects what a node does, and serves it. It implements api.Metrics.
 type Metrics struct {
 	http.Handler
+	feeds
 	factory promauto.Factory
 
 	requests       *prometheus.HistogramVec
@@ -42,6 +43,7 @@ func New() *Metrics {
 	}
 	return &Metrics{
 		Handler:        promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}),
+		feeds:          newFeeds(factory),
 		factory:        factory,
 		requests:       histogram("http_request_duration_seconds", "Time to answer an HTTP request.", "route", "status"),
 		commands:       counter("commands_total", "Commands that reached this node's writer.", "realm", "command", "outcome"),

@@ -167,6 +167,7 @@ func (l *Ledger) start(ctx context.Context) error {
 		watcher.Wait()
 		return nil
 	})
+	l.http.RegisterOnShutdown(server.EndFeeds)
 	server.Settle(ctx)
 	l.gate.Open(server)
 	return nil

@@ -68,6 +68,8 @@ func (l *Ledger) serve(listener net.Listener, secure *tls.Config) {
 		Handler: &l.gate, TLSConfig: secure, ErrorLog: slog.NewLogLogger(l.options.Logger.Handler(), slog.LevelDebug),
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: answerTimeout,
 		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		// A stream's own deadline cannot free it from an HTTP/2 connection that takes nothing.
+		HTTP2: &http.HTTP2Config{WriteByteTimeout: requestTimeout},
 	}
 	l.URL = urlOf(l.options, listener.Addr(), "localhost")
 	if secure == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {

@@ -1,0 +1,213 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/labstack/echo/v4"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/aggregates/realm"
+	"starledger/api/feed"
+	"starledger/projections"
+)
+
+const (
+	feedPath          = realmPath + "/feed"
+	lastEventIDHeader = "Last-Event-ID"
+	// maxFeedPlayers of the longest ids still fit in a request's headers.
+	maxFeedPlayers = 200
+)
+
+// feedParams is a feed's query and its Last-Event-ID. What is not given is nil.
+type feedParams struct {
+	lastEventID, after *int64
+	// hash is that of the commit at after.
+	hash   *commit.Hash
+	filter feed.Filter
+}
+
+// EndFeeds ends every feed and refuses new ones. A shutdown that waits for
+// requests must call it first, since a feed never finishes by itself.
+func (s *Server) EndFeeds() { s.feeds.Stop() }
+
+func (s *Server) serveFeed(c echo.Context) error {
+	request, err := s.admitFeed(c)
+	if err == nil {
+		err = s.feeds.Serve(c.Request().Context(), c.Response(), request)
+	}
+	switch {
+	case errors.Is(err, feed.ErrTooMany):
+		return newProblem(http.StatusTooManyRequests, "too_many_feeds", "%v", err)
+	case errors.Is(err, feed.ErrStopping):
+		return unavailable("%v", err)
+	}
+	return err
+}
+
+func (s *Server) admitFeed(c echo.Context) (request feed.Request, err error) {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
+	defer cancel()
+	who, r, facts, err := s.admitReader(ctx, c, keyHolders)
+	if err != nil {
+		return request, err
+	}
+	params, err := parseFeedParams(c.Request(), isStaff(who))
+	if err != nil {
+		return request, err
+	}
+	request = feed.Request{
+		Source: r, Away: func() bool { return r.Fault() != nil || s.Node.Fault() != nil },
+		Sender: who.sender, Staff: isStaff(who), Filter: params.filter,
+		After: facts.Mark, Announce: params.after == nil && params.lastEventID == nil,
+	}
+	startAfter := func(position int64) (err error) {
+		if position > facts.Mark.Position {
+			return newProblem(http.StatusBadRequest, "position_beyond_head",
+				"position %d is beyond the last commit, which is %d; it is from another realm, or the log was restored", position, facts.Mark.Position)
+		}
+		request.After, err = s.feeds.MarkAt(ctx, r, position)
+		return err
+	}
+	if params.after != nil && (params.lastEventID == nil || params.hash != nil) {
+		if err := startAfter(*params.after); err != nil {
+			return request, err
+		}
+		if params.hash != nil && *params.hash != request.After.Hash {
+			return request, newProblem(http.StatusConflict, "log_diverged",
+				"commit %d has another hash, so the log was restored or replaced; read the state afresh, and follow from the head", *params.after)
+		}
+	}
+	if params.lastEventID != nil {
+		err = startAfter(*params.lastEventID)
+	}
+	return request, err
+}
+
+func badFeedParam(format string, args ...any) *problem {
+	return newProblem(http.StatusBadRequest, "invalid_request", format, args...)
+}
+
+func parseFeedParams(request *http.Request, staff bool) (params feedParams, err error) {
+	query, err := url.ParseQuery(request.URL.RawQuery)
+	if err != nil {
+		return params, badFeedParam("the query cannot be read: %v", err)
+	}
+	if params.lastEventID, err = parsePosition(lastEventIDHeader, request.Header.Get(lastEventIDHeader)); err != nil {
+		return params, err
+	}
+	for name, values := range query {
+		switch {
+		case name == "topic":
+			params.filter.Topics, err = parseTopics(splitList(values), staff)
+		case name == "player":
+			params.filter.Players, err = parsePlayers(splitList(values))
+		case name != "after" && name != "hash":
+			err = badFeedParam("%.64q is not a parameter of the feed; use after, hash, topic or player", name)
+		case len(values) > 1:
+			err = badFeedParam("%s is given %d times", name, len(values))
+		case name == "after":
+			params.after, err = parsePosition(name, values[0])
+		case values[0] != "":
+			params.hash = new(commit.Hash)
+			if params.hash.UnmarshalText([]byte(values[0])) != nil {
+				err = badFeedParam("hash: %.80q is not 64 hex digits", values[0])
+			}
+		}
+		if err != nil {
+			return params, err
+		}
+	}
+	if params.hash != nil && params.after == nil {
+		return params, badFeedParam("hash needs after: it is the hash of the commit at that position")
+	}
+	return params, nil
+}
+
+func parsePosition(name, text string) (*int64, error) {
+	if text == "" {
+		return nil, nil
+	}
+	position, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || position < 0 {
+		return nil, badFeedParam("%s: %.64q is not a position; give a whole number, or 0 for the whole log", name, text)
+	}
+	return &position, nil
+}
+
+// splitList takes a parameter that is repeated, or has commas, or both.
+func splitList(values []string) []string { return strings.Split(strings.Join(values, ","), ",") }
+
+func topicNames() []string {
+	names := make([]string, len(realm.Topics))
+	for i, topic := range realm.Topics {
+		names[i] = topic.Name
+	}
+	return names
+}
+
+func parseTopics(names []string, staff bool) (map[string]bool, error) {
+	topics, known := map[string]bool{}, topicNames()
+	for _, name := range names {
+		name = strings.TrimSpace(name)
+		switch i := slices.Index(known, name); {
+		case i < 0:
+			return nil, badFeedParam("topic: there is no topic %.64q; the topics are %s", name, strings.Join(known, ", "))
+		case realm.Topics[i].StaffOnly && !staff:
+			return nil, forbidden("the topic %s needs an admin or auditor key", name)
+		}
+		topics[name] = true
+	}
+	return topics, nil
+}
+
+func parsePlayers(texts []string) (map[player.ID]bool, error) {
+	if len(texts) > maxFeedPlayers {
+		return nil, badFeedParam("player: %d are given, and the most is %d", len(texts), maxFeedPlayers)
+	}
+	players := map[player.ID]bool{}
+	for _, text := range texts {
+		id, err := player.ParseID(strings.TrimSpace(text))
+		if err != nil {
+			return nil, badFeedParam("player: %v", err)
+		}
+		players[id] = true
+	}
+	return players, nil
+}
+
+func (d document) addFeed() {
+	position := &huma.Schema{Type: huma.TypeInteger, Format: "int64", Minimum: new(0.0)}
+	topic := &huma.Schema{Type: huma.TypeString}
+	for _, name := range topicNames() {
+		topic.Enum = append(topic.Enum, name)
+	}
+	op := &huma.Operation{
+		OperationID: "follow-feed", Method: http.MethodGet, Path: feedPath, Tags: []string{"reads"}, Security: keyNeeded,
+		Summary:     "Follow the commits as server-sent events",
+		Description: "Each event's id is a commit's position, and its data is the commit. Without a position, the feed starts after the last commit.",
+		Parameters: []*huma.Param{
+			{Name: lastEventIDHeader, In: "header", Schema: position, Description: "Resume after this position. It wins over after."},
+			{Name: "after", In: "query", Schema: position, Description: "Start after this position; 0 gives the whole log."},
+			{Name: "hash", In: "query", Schema: d.schema(reflect.TypeFor[commit.Hash]()), Description: "Refuse to start unless the commit at after has this hash."},
+			{Name: "topic", In: "query", Schema: &huma.Schema{Type: huma.TypeArray, Items: topic}, Description: "Only commits with an event of one of these topics."},
+			{
+				Name: "player", In: "query", Description: "Only commits that name one of these players.",
+				Schema: &huma.Schema{Type: huma.TypeArray, Items: d.schema(reflect.TypeFor[player.ID]()), MaxItems: new(maxFeedPlayers)},
+			},
+		},
+	}
+	d.add(op, nil, http.StatusOK, nil)
+	op.Responses["200"] = &huma.Response{
+		Description: "A stream that stays open. The schema is that of each event's data.",
+		Content:     map[string]*huma.MediaType{feed.ContentType: {Schema: d.schema(reflect.TypeFor[feed.FeedCommit]())}},
+	}
+}

@@ -1,0 +1,166 @@
+// Package feed owns the live feed: commits as server-sent events, stripped for a
+// role and filtered.
+//
+// Nothing is queued for a reader. Each pulls the commits after its own mark from
+// its realm, a page at a time, so a slow one only falls behind.
+package feed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/realm"
+)
+
+// Limits bound the feeds of one node.
+type Limits struct {
+	Readers       int
+	ReadersPerKey int
+	// KeepAlive is the longest that a feed is silent.
+	KeepAlive time.Duration
+	// Stall is how long a reader may take to accept one page. It must be well
+	// above KeepAlive: over HTTP/2 it also ends a feed that writes nothing.
+	Stall time.Duration
+}
+
+// DefaultLimits leave half of a node's readers to other keys, and keep a feed
+// alive through the usual proxies.
+var DefaultLimits = Limits{Readers: 4096, ReadersPerKey: 2048, KeepAlive: 10 * time.Second, Stall: 30 * time.Second}
+
+// maxStoreReads is how many readers may catch up from the store at once, so that
+// they leave its connections and the processors to the writers.
+const maxStoreReads = 2
+
+// The ways in which a feed is refused.
+var (
+	ErrTooMany  = errors.New("too many feeds are open")
+	ErrStopping = errors.New("the node is stopping")
+)
+
+// Source is a realm on this node. *commands.Realm is one.
+type Source interface {
+	ID() string
+	Watch() (*realm.Facts, <-chan struct{})
+	InMemory(position int64) bool
+	Commit(ctx context.Context, position int64) (*commit.Commit, error)
+	Since(ctx context.Context, mark commit.Mark, limit int) ([]*commit.Commit, error)
+}
+
+// Metrics is told of each feed.
+type Metrics interface {
+	FeedOpened(realm string)
+	// FeedEnded gets "left", "slow", "revoked", "diverged", "unavailable" or "stopping".
+	FeedEnded(realm, cause string)
+}
+
+// Request is what a reader asked for. Its key has been checked.
+type Request struct {
+	Source Source
+	// Away reports whether the source may be missing commits that other nodes have.
+	Away   func() bool
+	Sender string
+	Staff  bool
+	Filter Filter
+	After  commit.Mark
+	// Announce is set if the reader does not know After, and needs it to resume.
+	Announce bool
+}
+
+// Hub serves the feeds of one node.
+type Hub struct {
+	limits  Limits
+	metrics Metrics
+	logger  *slog.Logger
+
+	frames     frames
+	storeReads chan struct{}
+	running    context.Context
+	stop       context.CancelFunc
+
+	// readers changes only while mu is held.
+	readers atomic.Int64
+	mu      sync.Mutex
+	perKey  map[string]int
+}
+
+// NewHub returns a hub with no readers.
+func NewHub(limits Limits, metrics Metrics, logger *slog.Logger) *Hub {
+	h := &Hub{
+		limits: limits, metrics: metrics, logger: logger,
+		frames: frames{byKey: map[frameKey]*frame{}}, storeReads: make(chan struct{}, maxStoreReads), perKey: map[string]int{},
+	}
+	h.running, h.stop = context.WithCancel(context.Background())
+	return h
+}
+
+// Stop ends every feed within a second, and refuses new ones. It does not wait.
+func (h *Hub) Stop() { h.stop() }
+
+// MarkAt returns the mark of a position that the source has reached.
+func (h *Hub) MarkAt(ctx context.Context, source Source, position int64) (commit.Mark, error) {
+	if facts, _ := source.Watch(); position == facts.Mark.Position {
+		return facts.Mark, nil
+	} else if position == 0 {
+		return commit.Mark{}, nil
+	}
+	select {
+	case h.storeReads <- struct{}{}:
+		defer func() { <-h.storeReads }()
+	case <-ctx.Done():
+		return commit.Mark{}, fmt.Errorf("%w and catching up", ErrTooMany)
+	}
+	c, err := source.Commit(ctx, position)
+	if err != nil {
+		return commit.Mark{}, err
+	}
+	return c.Mark(), nil
+}
+
+// Serve streams a feed until it ends. It returns an error only if it has
+// written nothing.
+func (h *Hub) Serve(ctx context.Context, w http.ResponseWriter, request Request) error {
+	if err := h.enter(request.Sender); err != nil {
+		return err
+	}
+	h.metrics.FeedOpened(request.Source.ID())
+	end := unavailable
+	defer func() {
+		h.leave(request.Sender)
+		h.metrics.FeedEnded(request.Source.ID(), string(end))
+	}()
+	r := &reader{Request: request, hub: h, wire: newWire(w, h.limits.Stall), mark: request.After, told: request.After.Position}
+	end = r.run(ctx)
+	return nil
+}
+
+func (h *Hub) enter(sender string) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case h.running.Err() != nil:
+		return ErrStopping
+	case h.readers.Load() >= int64(h.limits.Readers):
+		return fmt.Errorf("%w: a node serves at most %d; try another node", ErrTooMany, h.limits.Readers)
+	case h.perKey[sender] >= h.limits.ReadersPerKey:
+		return fmt.Errorf("%w: one API key holds at most %d on a node", ErrTooMany, h.limits.ReadersPerKey)
+	}
+	h.readers.Add(1)
+	h.perKey[sender]++
+	return nil
+}
+
+func (h *Hub) leave(sender string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.readers.Add(-1)
+	if h.perKey[sender]--; h.perKey[sender] == 0 {
+		delete(h.perKey, sender)
+	}
+}

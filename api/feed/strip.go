@@ -1,0 +1,90 @@
+package feed
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/limits"
+	"starledger/aggregates/player"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/rulebook"
+)
+
+// FeedCommit is the data of one server-sent event: a commit as one role may see
+// it. The name is also that of its OpenAPI schema.
+type FeedCommit struct {
+	Position int64            `json:"position"`
+	At       calendar.Instant `json:"at"`
+	Command  string           `json:"command"`
+	Sender   string           `json:"sender" doc:"The id of the caller's key, or root, or ledger."`
+	Rules    int              `json:"rules" doc:"The rule-set version that the command was decided under."`
+	Hash     commit.Hash      `json:"hash"`
+	Key      string           `json:"key,omitzero" doc:"The idempotency key. For admins and auditors only."`
+	Result   jsontext.Value   `json:"result,omitzero" doc:"The stored result. For admins and auditors only."`
+	Players  []player.ID      `json:"players" doc:"The players whom the events name."`
+	Events   []FeedEvent      `json:"events" doc:"Empty if the role may see none of them."`
+}
+
+// FeedEvent is one event of a FeedCommit.
+type FeedEvent struct {
+	Type  string         `json:"type" example:"AssetsMoved.v1"`
+	Topic string         `json:"topic"`
+	Data  jsontext.Value `json:"data"`
+}
+
+// strip strips a commit for a role. Servers get no result at all, so that a
+// new command cannot leak anything through its own.
+func strip(c *commit.Commit, staff bool) (FeedCommit, error) {
+	m := FeedCommit{Position: c.Position, At: c.At, Command: c.Command, Sender: c.Sender, Rules: c.Rules, Hash: c.Hash}
+	if staff {
+		m.Key, m.Result = c.Key, c.Result
+	}
+	var shown []commit.Event
+	for _, event := range c.Events {
+		topic := realm.TopicOf(event)
+		if topic.StaffOnly && !staff {
+			continue
+		}
+		var content any = event
+		if !staff {
+			content = forServers(event)
+		}
+		data, err := json.Marshal(content)
+		if err != nil {
+			return m, err
+		}
+		shown, m.Events = append(shown, event), append(m.Events, FeedEvent{Type: event.EventType(), Topic: topic.Name, Data: data})
+	}
+	m.Players = realm.PlayersOf(shown)
+	return m, nil
+}
+
+// forServers returns the part of an event that a game server may see.
+func forServers(event commit.Event) any {
+	switch e := event.(type) {
+	case *rulebook.Published:
+		// The packed form has the shop passwords, and the digest could confirm a guess at one.
+		return struct {
+			Version    int                `json:"version"`
+			LiveEvents []limits.LiveEvent `json:"live_events,omitempty"`
+		}{e.Version, e.LiveEvents}
+	case *realm.Created:
+		// The first commit has no fingerprint. With the UUID, its hash would serve as the digest.
+		return struct {
+			Realm string `json:"realm"`
+			Test  bool   `json:"test"`
+		}{e.Realm, e.Test}
+	case *realm.WriterElected:
+		return &realm.WriterElected{Node: e.Node}
+	case *commit.Refusal:
+		// The detail can quote another caller's request, such as a shop password.
+		return struct {
+			Code    commit.Code `json:"code"`
+			Players []string    `json:"players,omitempty"`
+		}{e.Code, e.Players}
+	default:
+		return event
+	}
+}
