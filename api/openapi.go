@@ -50,6 +50,7 @@ func OpenAPI() ([]byte, error) {
 	d.addFeed()
 	d.addOthers()
 	d.addExports()
+	d.addStaff()
 	d.openAnswers()
 	return json.MarshalIndent(d.OpenAPI, "", "  ")
 }
@@ -184,7 +185,7 @@ func (d document) openAnswers() {
 		}
 	}
 	for _, path := range d.Paths {
-		if path.Post != nil {
+		if path.Post != nil && path.Post.RequestBody != nil {
 			closeAll(path.Post.RequestBody.Content[echo.MIMEApplicationJSON].Schema)
 		}
 	}

@@ -57,6 +57,7 @@ var knownErrors = []struct {
 	{commands.ErrRealmExists, http.StatusConflict, "realm_exists"},
 	{commands.ErrTooManyRealms, http.StatusConflict, "too_many_realms"},
 	{projections.ErrBadCursor, http.StatusBadRequest, "invalid_cursor"},
+	{projections.ErrInvalid, http.StatusBadRequest, "invalid_request"},
 }
 
 // problemFor turns any error into an answer. One that is not expected is logged,

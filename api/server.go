@@ -29,6 +29,8 @@ type Config struct {
 	Node    *commands.Node
 	Views   *projections.Views
 	RootKey string
+	// MasterKeys is shown to the root key, for a rotation.
+	MasterKeys MasterKeys
 	// PeerTLS says whom to trust when other nodes serve TLS.
 	PeerTLS *tls.Config
 	Metrics Metrics
@@ -52,6 +54,7 @@ type Server struct {
 	router   *echo.Echo
 	peers    *peers
 	feeds    *feed.Hub
+	searches chan struct{}
 	openAPI  func() ([]byte, error)
 }
 
@@ -62,6 +65,7 @@ func New(config Config) *Server {
 	s := &Server{Config: config, rootHash: sha256.Sum256([]byte(config.RootKey)), router: echo.New(), openAPI: sync.OnceValues(OpenAPI)}
 	s.peers = newPeers(s)
 	s.feeds = feed.NewHub(feed.DefaultLimits, config.Metrics, config.Logger)
+	s.peers, s.searches = newPeers(s), make(chan struct{}, maxSearches)
 	e := s.router
 	e.Logger.SetOutput(io.Discard)
 	e.HTTPErrorHandler = s.answerError
@@ -83,6 +87,7 @@ func New(config Config) *Server {
 	}
 	s.routeExports()
 	e.GET(feedPath, s.serveFeed)
+	s.routeStaff()
 	if config.Node.Shared() {
 		e.POST(peerPath+"/:realm/"+peerClock, s.peerMoveClock, s.rootOnly)
 		e.POST(peerPath+"/:realm/"+peerHandOver, s.peerHandOver, s.rootOnly)

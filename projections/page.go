@@ -44,6 +44,11 @@ func (p Paging) start(list string) (int64, error) {
 	return key, nil
 }
 
+// cursorAt returns the cursor of the page that starts at a key.
+func cursorAt(list string, key int64) *string {
+	return new(base64.RawURLEncoding.EncodeToString(strconv.AppendInt([]byte(list+":"), key, 10)))
+}
+
 // readPage runs a query that gives up to one row more than the page holds. scan
 // returns a row's key and item.
 func readPage[T any](r *Reader, list string, paging Paging, query string, args []any, scan func(Row) (int64, T, error)) (Page[T], error) {
@@ -53,7 +58,7 @@ func readPage[T any](r *Reader, list string, paging Paging, query string, args [
 		if len(page.Items) < paging.Limit {
 			page.Items = append(page.Items, item)
 		} else {
-			page.NextCursor = new(base64.RawURLEncoding.EncodeToString(strconv.AppendInt([]byte(list+":"), key, 10)))
+			page.NextCursor = cursorAt(list, key)
 		}
 		return err
 	})

@@ -38,6 +38,8 @@ type Projector struct {
 
 	standing atomic.Pointer[standing]
 	wanted   chan struct{}
+	// rebuild is the latest rebuild on this node, or nil.
+	rebuild atomic.Pointer[Rebuild]
 
 	// These belong to the projector's goroutine. While migrated is true, known
 	// is what the store last showed, and accounts is valid for it.
@@ -128,7 +130,7 @@ func (p *Projector) catchUp(ctx context.Context) error {
 		if errors.Is(err, commit.ErrDiverged) {
 			p.logger.Warn("the views are from another log, or the log was restored; rebuilding them", "reached", p.known.mark.Position)
 			p.publish(-1, nil)
-			if err := p.write(ctx, p.discard); err != nil {
+			if err := p.write(ctx, p.db, p.discard); err != nil {
 				return err
 			}
 			continue
@@ -137,7 +139,7 @@ func (p *Projector) catchUp(ctx context.Context) error {
 			return fmt.Errorf("%w: %w", errSource, err)
 		}
 		if len(commits) > 0 {
-			if err := p.write(ctx, func(ctx context.Context, tx Tx) (progress, error) { return p.apply(ctx, tx, commits) }); err != nil {
+			if err := p.write(ctx, p.db, func(ctx context.Context, tx Tx) (progress, error) { return p.apply(ctx, tx, commits) }); err != nil {
 				return err
 			}
 		}
@@ -155,7 +157,7 @@ func (p *Projector) catchUp(ctx context.Context) error {
 // node may have moved the views on, and a crash of the store may have set them back.
 func (p *Projector) look(ctx context.Context, target int64) error {
 	if !p.migrated {
-		err := p.write(ctx, migrate)
+		err := p.write(ctx, p.db, migrate)
 		p.migrated = err == nil
 		return err
 	}
@@ -182,12 +184,17 @@ func (p *Projector) adopt(found progress) error {
 	return found.checkVersion()
 }
 
+// writable is a Database or its Shadow.
+type writable interface {
+	Write(ctx context.Context, write func(Tx) error) error
+}
+
 // write runs one transaction, whose result becomes known once it is committed.
-func (p *Projector) write(ctx context.Context, change func(context.Context, Tx) (progress, error)) error {
+func (p *Projector) write(ctx context.Context, db writable, change func(context.Context, Tx) (progress, error)) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	var next progress
-	err := p.db.Write(ctx, func(tx Tx) (err error) {
+	err := db.Write(ctx, func(tx Tx) (err error) {
 		next, err = change(ctx, tx)
 		return err
 	})
@@ -207,7 +214,7 @@ func (p *Projector) discard(ctx context.Context, tx Tx) (progress, error) {
 	if found, err := readProgress(ctx, tx); err != nil || found != p.known {
 		return found, err
 	}
-	return rebuild(ctx, tx)
+	return startOver(ctx, tx)
 }
 
 // apply writes the commits that the views lack. The position is read and written

@@ -2,6 +2,7 @@ package projections
 
 import (
 	"context"
+	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -22,12 +23,15 @@ type progress struct {
 	mark    commit.Mark
 	// movements is the id of the last movement.
 	movements int64
+	// generation is new each time that the tables are made, so that no node takes
+	// what it remembers of the old ones for true of a rebuild's.
+	generation string
 }
 
 func readProgress(ctx context.Context, q Querier) (p progress, err error) {
 	var hash string
-	found, err := queryOne(ctx, q, `select schema_version, position, hash, movements from progress`, nil,
-		&p.version, &p.mark.Position, &hash, &p.movements)
+	found, err := queryOne(ctx, q, `select schema_version, position, hash, movements, generation from progress`, nil,
+		&p.version, &p.mark.Position, &hash, &p.movements, &p.generation)
 	if !found {
 		return progress{}, err
 	}
@@ -42,7 +46,8 @@ func writeProgress(ctx context.Context, tx Tx, p progress) error {
 // migrate brings the tables to this build's version, and returns their progress.
 func migrate(ctx context.Context, tx Tx) (progress, error) {
 	err := tx.Exec(ctx, `create table if not exists progress (
-		schema_version bigint not null, position bigint not null, hash text not null, movements bigint not null)`)
+		schema_version bigint not null, position bigint not null, hash text not null, movements bigint not null,
+		generation text not null)`)
 	if err != nil {
 		return progress{}, err
 	}
@@ -51,7 +56,8 @@ func migrate(ctx context.Context, tx Tx) (progress, error) {
 		return p, err
 	}
 	if p.version == 0 {
-		if err := tx.Exec(ctx, `insert into progress values (0, 0, '', 0)`); err != nil {
+		p.generation = rand.Text()
+		if err := tx.Exec(ctx, `insert into progress values (0, 0, '', 0, $1)`, p.generation); err != nil {
 			return p, err
 		}
 	}
@@ -65,8 +71,8 @@ func migrate(ctx context.Context, tx Tx) (progress, error) {
 	return p, writeProgress(ctx, tx, p)
 }
 
-// rebuild leaves empty tables, which the projector then fills from the log.
-func rebuild(ctx context.Context, tx Tx) (progress, error) {
+// startOver leaves empty tables, which a projector then fills from the log.
+func startOver(ctx context.Context, tx Tx) (progress, error) {
 	if err := tx.Clear(ctx); err != nil {
 		return progress{}, err
 	}
@@ -76,7 +82,7 @@ func rebuild(ctx context.Context, tx Tx) (progress, error) {
 // checkVersion refuses views that a newer build has migrated.
 func (p progress) checkVersion() error {
 	if p.version > len(migrations) {
-		return fmt.Errorf("they have version %d and this build knows version %d; upgrade starledger, or drop the views to have them rebuilt",
+		return fmt.Errorf("they have version %d and this build knows version %d; upgrade starledger, or run `starledger rebuild`",
 			p.version, len(migrations))
 	}
 	return nil

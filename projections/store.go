@@ -41,6 +41,26 @@ type Database interface {
 	// A crash may lose the last writes, whole and from the end: the log has them.
 	Write(ctx context.Context, write func(Tx) error) error
 
+	// Shadow opens the realm's second set of tables, which may hold what an earlier
+	// rebuild left. A handle has at most one shadow open at a time.
+	Shadow() (Shadow, error)
+
+	Close() error
+}
+
+// Shadow is where a rebuild fills new tables while the old ones serve. Its
+// writes and those of the realm's Database do not wait for each other.
+type Shadow interface {
+	// Write is as Database.Write.
+	Write(ctx context.Context, write func(Tx) error) error
+
+	// Promote puts the shadow's tables in the place of the realm's, all or none,
+	// if check returns nil for them. After an error it may be called again.
+	//
+	// Calls on the realm's Database wait for it. A Read that begins with the table
+	// that was created first sees one consistent state, of the old tables or the new.
+	Promote(ctx context.Context, check func(Querier) error) error
+
 	Close() error
 }
 

@@ -32,11 +32,14 @@ type Views struct {
 	stop   context.CancelFunc
 	tasks  sync.WaitGroup
 	realms sync.Map // realm id to *Projector
+	// rebuilding holds a token while a rebuild runs. They take turns, so that the
+	// projectors keep most of the store's connections.
+	rebuilding chan struct{}
 }
 
 // New returns views that are kept in a store.
 func New(store Store, logger *slog.Logger) *Views {
-	v := &Views{store: store, logger: logger}
+	v := &Views{store: store, logger: logger, rebuilding: make(chan struct{}, 1)}
 	v.ctx, v.stop = context.WithCancel(context.Background())
 	return v
 }
@@ -89,3 +92,12 @@ func (e *NotFoundError) Error() string { return e.Detail }
 func notFound(code commit.Code, format string, args ...any) error {
 	return &NotFoundError{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
+
+// ErrInvalid matches the errors of reads that ask for what makes no sense, or is too much.
+var ErrInvalid = errors.New("the read is not valid")
+
+type invalidError struct{ error }
+
+func (invalidError) Is(target error) bool { return target == ErrInvalid }
+
+func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(format, args...)} }

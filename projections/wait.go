@@ -81,7 +81,7 @@ func (p *Projector) Read(ctx context.Context, position int64, read func(*Reader)
 			}
 			return read(&Reader{ctx: ctx, q: q, cache: &p.rules})
 		})
-		if _, missing := errors.AsType[*NotFoundError](err); err == nil || missing || errors.Is(err, ErrBadCursor) {
+		if _, missing := errors.AsType[*NotFoundError](err); err == nil || missing || errors.Is(err, ErrBadCursor) || errors.Is(err, ErrInvalid) {
 			return err
 		}
 		if !errors.Is(err, errBehind) {

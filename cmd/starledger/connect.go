@@ -39,11 +39,10 @@ func remote(cmd *cobra.Command, run func(cmd *cobra.Command, c *client.Client, a
 		if options.Key, err = chooseKey(options, keyFile); err != nil {
 			return err
 		}
-		transport := http.DefaultTransport.(*http.Transport).Clone()
-		if transport.TLSClientConfig, err = ledger.Trusting(caFile); err != nil {
+		if options.HTTPClient, err = trustingClient(caFile); err != nil {
 			return err
 		}
-		options.HTTPClient, options.RetryFor = &http.Client{Transport: transport}, max(options.RetryFor, time.Nanosecond)
+		options.RetryFor = max(options.RetryFor, time.Nanosecond)
 		c, err := client.New(options)
 		if err != nil {
 			return fmt.Errorf("--url: %w", err)
@@ -51,6 +50,12 @@ func remote(cmd *cobra.Command, run func(cmd *cobra.Command, c *client.Client, a
 		return advise(run(cmd, c, args), options)
 	}
 	return cmd
+}
+
+func trustingClient(caFile string) (_ *http.Client, err error) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig, err = ledger.Trusting(caFile)
+	return &http.Client{Transport: transport}, err
 }
 
 // chooseKey falls back to the default data folder's root key, but never sends

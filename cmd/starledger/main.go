@@ -43,6 +43,7 @@ func newRootCommand() *cobra.Command {
 		newExportCommand(), newCheckpointCommand(),
 		newTailCommand(),
 	)
+	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newLogCommand())
 	return root
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"starledger/aggregates/calendar"
 	"starledger/api/client"
@@ -50,14 +51,12 @@ func newServeCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.Data, "data", defaultData, "this node's own `folder`")
+	storeFlags(flags, &options)
 	flags.StringVar(&options.Listen, "listen", defaultListen, "the `address` to serve on")
-	flags.StringVar(&options.Log, "log", "", "an esdb:// or postgres:// `URL` (default: SQLite in the data folder)")
 	flags.StringVar(&options.Views, "views", "", "a postgres:// `URL` (default: SQLite in the data folder)")
 	flags.StringVar(&options.Rules, "rules", "", "the `folder` of the first rule set (default: the sample game)")
 	flags.StringVar(&testClock, "test-clock", "", "make a test ledger whose clock stands at this RFC 3339 `time` until it is moved")
 	flags.IntVar(&options.KeyCache, "key-cache", commands.DefaultKeyCache, "how many idempotency keys of each realm stay in memory")
-	flags.StringVar(&options.Keys, "key-dir", "", "the `folder` of root.key and master.key (default: the data folder)")
 	flags.StringVar(&options.Advertise, "advertise", "", "the `URL` at which other nodes reach this one (default: from --listen)")
 	flags.StringVar(&options.TLSCert, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
 	flags.StringVar(&options.TLSKey, "tls-key", "", "the certificate's private key `file`")
@@ -65,6 +64,13 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error; debug logs each request")
 	flags.StringVar(&logFormat, "log-format", "text", "text or json")
 	return cmd
+}
+
+// storeFlags adds the flags that say where a ledger's history and keys are.
+func storeFlags(flags *pflag.FlagSet, options *ledger.Options) {
+	flags.StringVar(&options.Data, "data", defaultData, "this node's own `folder`")
+	flags.StringVar(&options.Log, "log", "", "an esdb:// or postgres:// `URL` (default: SQLite in the data folder)")
+	flags.StringVar(&options.Keys, "key-dir", "", "the `folder` of root.key and master.key (default: the data folder)")
 }
 
 func newLogger(w io.Writer, level, format string) (*slog.Logger, error) {

@@ -39,7 +39,10 @@ func (d *Dir) Close() error { return d.lock.Close() }
 
 // Log returns the file of the embedded log. It is the only file here, besides
 // the keys, that cannot be made again.
-func (d *Dir) Log() string { return filepath.Join(d.path, "log.db") }
+func (d *Dir) Log() string { return LogIn(d.path) }
+
+// LogIn is Log for a folder that another process may hold.
+func LogIn(path string) string { return filepath.Join(path, "log.db") }
 
 // Views returns the folder of the embedded views.
 func (d *Dir) Views() string { return filepath.Join(d.path, "views") }

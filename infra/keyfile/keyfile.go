@@ -75,30 +75,64 @@ func createOnce(path, content string) (created bool, err error) {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return false, err
 	}
+	err = install(path, content, func(draft string) error {
+		err := os.Link(draft, path)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			// Some file systems have no links.
+			return os.Rename(draft, path)
+		}
+		return err
+	})
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// replace durably gives a file new content. It keeps its owner and its mode.
+func replace(path, content string) error {
+	old, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return install(path, content, func(draft string) error {
+		if err := errors.Join(keepOwner(draft, old), os.Chmod(draft, old.Mode().Perm())); err != nil {
+			return err
+		}
+		return os.Rename(draft, path)
+	})
+}
+
+// install writes a private draft beside path, and has move put it in place.
+func install(path, content string, move func(draft string) error) error {
+	dir := filepath.Dir(path)
 	draft, err := os.CreateTemp(dir, ".key-*")
 	if err != nil {
-		return false, fmt.Errorf("create %s: %w", path, err)
+		return fmt.Errorf("write %s: %w", path, err)
 	}
 	defer func() { _ = os.Remove(draft.Name()) }()
 	_, err = draft.WriteString(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return false, fmt.Errorf("create %s: %w", path, err)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = move(draft.Name())
 	}
-	if err = os.Link(draft.Name(), path); errors.Is(err, fs.ErrExist) {
-		return false, nil
-	} else if err != nil {
-		// Some file systems have no links.
-		if err = os.Rename(draft.Name(), path); err != nil {
-			return false, fmt.Errorf("create %s: %w", path, err)
-		}
+	if err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
 	}
 	if folder, err := os.Open(dir); err == nil {
 		_ = folder.Sync() // Not every system can sync a folder.
 		_ = folder.Close()
 	}
-	return true, nil
+	return nil
+}
+
+// Copy copies one of the two key files to another folder, unless that has one.
+func Copy(name, from, to string) (copied bool, err error) {
+	content, err := read(filepath.Join(from, name))
+	if err != nil {
+		return false, err
+	}
+	return createOnce(filepath.Join(to, name), content)
 }

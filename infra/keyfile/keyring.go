@@ -4,9 +4,11 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,6 +22,7 @@ import (
 // start with #. The last key makes new secrets; the others keep old ones good.
 type Keyring struct {
 	current string
+	ids     []string
 	// macs has a pool of keyed hashes for each key's id. Setting one up costs more
 	// than using it, and every command needs one.
 	macs map[string]*sync.Pool
@@ -33,30 +36,64 @@ func CreateMaster(dir string) error {
 
 // OpenMaster reads the keyring of a folder. Its errors never quote the file.
 func OpenMaster(dir string) (*Keyring, error) {
-	path := filepath.Join(dir, MasterName)
-	text, err := read(path)
+	lines, err := readMaster(filepath.Join(dir, MasterName))
 	if err != nil {
 		return nil, err
 	}
 	ring := &Keyring{macs: map[string]*sync.Pool{}}
-	for i, line := range strings.Split(text, "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" {
+	for _, line := range lines {
+		if line.id == "" {
 			continue
 		}
-		key, err := hex.DecodeString(line)
-		if err != nil || len(key) != sha256.Size {
-			return nil, fmt.Errorf("%s:%d: a master key is 64 hex digits, as plain ASCII text", path, i+1)
+		if ring.current = line.id; !ring.Has(line.id) {
+			ring.ids = append(ring.ids, line.id)
+			ring.macs[line.id] = &sync.Pool{New: func() any { return hmac.New(sha256.New, line.key) }}
 		}
-		id := sha256.Sum256(append([]byte("starledger master key id\n"), key...))
-		ring.current = hex.EncodeToString(id[:4])
-		ring.macs[ring.current] = &sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}
-	}
-	if ring.current == "" {
-		return nil, fmt.Errorf("%s holds no key", path)
 	}
 	return ring, nil
 }
+
+// masterLine is a line of a keyring's file. One that holds no key has no id.
+type masterLine struct {
+	text string
+	id   string
+	key  []byte
+}
+
+func parseMasterLine(text string) (masterLine, error) {
+	digits, _, _ := strings.Cut(text, "#")
+	if digits = strings.TrimSpace(digits); digits == "" {
+		return masterLine{text: text}, nil
+	}
+	key, err := hex.DecodeString(digits)
+	if err != nil || len(key) != sha256.Size {
+		return masterLine{}, errors.New("a master key is 64 hex digits, as plain ASCII text")
+	}
+	id := sha256.Sum256(append([]byte("starledger master key id\n"), key...))
+	return masterLine{text: text, id: hex.EncodeToString(id[:4]), key: key}, nil
+}
+
+// readMaster returns the lines of a file that holds at least one key.
+func readMaster(path string) (lines []masterLine, err error) {
+	content, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	for text := range strings.Lines(content) {
+		line, err := parseMasterLine(strings.TrimSuffix(text, "\n"))
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, len(lines)+1, err)
+		}
+		lines = append(lines, line)
+	}
+	if !slices.ContainsFunc(lines, func(line masterLine) bool { return line.id != "" }) {
+		return nil, fmt.Errorf("%s holds no key", path)
+	}
+	return lines, nil
+}
+
+// IDs returns the ids of the keys, in the file's order.
+func (k *Keyring) IDs() []string { return k.ids }
 
 // Current returns the id of the last key.
 func (k *Keyring) Current() string { return k.current }

@@ -37,10 +37,12 @@ end $migration$`
 
 // The SQLSTATE codes that the package tells apart.
 const (
-	uniqueViolation = "23505"
-	undefinedTable  = "42P01"
-	dataCorrupted   = "XX001"
-	indexCorrupted  = "XX002"
+	uniqueViolation  = "23505"
+	dependentObjects = "2BP01"
+	lockNotAvailable = "55P03"
+	undefinedTable   = "42P01"
+	dataCorrupted    = "XX001"
+	indexCorrupted   = "XX002"
 )
 
 func sqlState(err error) string {

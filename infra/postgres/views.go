@@ -65,7 +65,11 @@ func (v *Views) Open(realm string) (projections.Database, error) {
 	if err := checkRealm(realm); err != nil {
 		return nil, err
 	}
-	return &database{views: v, schema: "realm_" + strings.ReplaceAll(realm, "-", "_"), turn: make(chan struct{}, 1)}, nil
+	return v.database("realm_" + strings.ReplaceAll(realm, "-", "_")), nil
+}
+
+func (v *Views) database(schema string) *database {
+	return &database{views: v, schema: schema, turn: make(chan struct{}, 1)}
 }
 
 func (v *Views) String() string { return v.reads.name }
@@ -95,6 +99,10 @@ func (d *database) Read(ctx context.Context, read func(projections.Querier) erro
 }
 
 func (d *database) Write(ctx context.Context, write func(projections.Tx) error) error {
+	return d.write(ctx, func(tx *transaction) error { return write(tx) })
+}
+
+func (d *database) write(ctx context.Context, write func(*transaction) error) error {
 	select {
 	case d.turn <- struct{}{}:
 		defer func() { <-d.turn }()

@@ -161,13 +161,25 @@ func openCache(dir, realm string, kind kind) (*file, error) {
 			return nil, err
 		}
 	}
-	// The note goes last, so that a crash in between repeats the removal.
-	for _, suffix := range []string{"-wal", "-shm", "-journal", "", damagedSuffix} {
-		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("replace the damaged %s: %w", kind.name, err)
-		}
+	if err := removeFile(path); err != nil {
+		return nil, fmt.Errorf("replace the damaged %s: %w", kind.name, err)
 	}
 	return openFile(path, kind)
+}
+
+// removeFile deletes a database that is not open. A note of damage goes last, so
+// that a crash in between repeats the removal.
+func removeFile(path string) error {
+	return removeAll(path, "-wal", "-shm", "-journal", "", damagedSuffix)
+}
+
+func removeAll(path string, suffixes ...string) error {
+	for _, suffix := range suffixes {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // check looks for damage in all pages of a file that is small enough.

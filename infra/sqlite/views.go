@@ -37,6 +37,8 @@ func (v *Views) Open(realm string) (projections.Database, error) {
 	if err != nil {
 		return nil, err
 	}
+	// What a killed rebuild left only takes space, and the next rebuild tries again.
+	_ = removeFile(f.path + shadowSuffix)
 	return database{f}, nil
 }
 

@@ -53,6 +53,8 @@ func Run(t *testing.T, open func(t *testing.T) projections.Store) {
 		{"writes exclude each other", writesExcludeEachOther},
 		{"calls end with their context", callsEndWithContext},
 		{"views outlive their handle", viewsOutliveTheirHandle},
+		{"a shadow replaces the tables whole", shadowReplacesTheTables},
+		{"reads stay whole while shadows are promoted", readsSurvivePromotions},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -100,8 +102,13 @@ func (f *fixture) equal(got, want any) {
 	}
 }
 
+// writable is a database or its shadow.
+type writable interface {
+	Write(ctx context.Context, write func(projections.Tx) error) error
+}
+
 // exec runs statements in one write.
-func (f *fixture) exec(db projections.Database, statements ...string) {
+func (f *fixture) exec(db writable, statements ...string) {
 	f.Helper()
 	f.must(db.Write(f.ctx, func(tx projections.Tx) error {
 		for _, statement := range statements {

@@ -75,6 +75,7 @@ type Ledger struct {
 	Failed <-chan error
 
 	options Options
+	ring    *keyfile.Keyring
 	gate    api.Gate
 	http    *http.Server
 	closers []func() error
@@ -159,6 +160,7 @@ func (l *Ledger) start(ctx context.Context) error {
 	}
 
 	server := api.New(api.Config{Node: node, Views: views, RootKey: l.RootKey, PeerTLS: tls.peers, Metrics: gauges, Logger: o.Logger})
+	server.MasterKeys = api.MasterKeys{Current: l.ring.Current(), Held: l.ring.IDs()}
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var watcher sync.WaitGroup
 	watcher.Go(func() { server.Watch(watching) })
@@ -188,7 +190,8 @@ func (l *Ledger) nodeConfig(ctx context.Context, log commands.Log, dir *datadir.
 			return config, err
 		}
 	}
-	config.Secrets, err = l.openKeys(ctx, log)
+	l.ring, err = l.openKeys(ctx, log)
+	config.Secrets = l.ring
 	return config, err
 }
 

@@ -1,0 +1,29 @@
+package api
+
+import (
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/labstack/echo/v4"
+)
+
+const masterKeysPath = "/v1/master-keys"
+
+// MasterKeys names the master keys that a node read when it started. An id is a
+// hash of its key, and is in the log too.
+type MasterKeys struct {
+	Current string   `json:"current" doc:"The key that this node makes new secrets with."`
+	Held    []string `json:"held"`
+}
+
+func (s *Server) listMasterKeys(c echo.Context) error {
+	return writeJSON(c, http.StatusOK, s.MasterKeys)
+}
+
+func (d document) addMasterKeys() {
+	d.add(&huma.Operation{
+		OperationID: "list-master-keys", Method: http.MethodGet, Path: masterKeysPath, Tags: []string{"root"}, Security: keyNeeded,
+		Summary: "The ids of the master keys that this node holds",
+	}, nil, http.StatusOK, d.schema(reflect.TypeFor[MasterKeys]()))
+}

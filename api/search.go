@@ -1,0 +1,53 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/projections"
+)
+
+// maxSearches is how many searches a node runs at once. Each keeps a core busy,
+// so the others wait their turn.
+const maxSearches = 2
+
+type searchParams struct {
+	Player       player.ID         `json:"player,omitzero"`
+	Type         string            `json:"type,omitzero" maxLength:"64" example:"AssetsMoved" doc:"An event type, with or without its version. Refusals are CommandRefused."`
+	Command      string            `json:"command,omitzero" maxLength:"64" example:"grant"`
+	Key          string            `json:"key,omitzero" maxLength:"128" doc:"An idempotency key."`
+	Sender       string            `json:"sender,omitzero" maxLength:"64" doc:"The id of an API key, or root, or ledger."`
+	Refusal      commit.Code       `json:"refusal,omitzero" maxLength:"64" example:"insufficient_stars" doc:"The code of a refusal."`
+	ID           string            `json:"id,omitzero" maxLength:"128" doc:"A text that an event has as a whole value, such as the id of a duel, trade or match."`
+	From         *calendar.Instant `json:"from,omitzero" doc:"The first instant that is included."`
+	To           *calendar.Instant `json:"to,omitzero" doc:"The first instant that is left out."`
+	FromPosition int64             `json:"from_position,omitzero" minimum:"1" doc:"The first position that is included."`
+	ToPosition   int64             `json:"to_position,omitzero" minimum:"1" doc:"The last position that is included."`
+	Order        string            `json:"order,omitzero" enum:"newest,oldest" default:"newest"`
+	PageParams
+}
+
+func searchCommits(ctx context.Context, p *searchParams, at place) (projections.SearchPage, error) {
+	select {
+	case at.searches <- struct{}{}:
+		defer func() { <-at.searches }()
+	case <-ctx.Done():
+		return projections.SearchPage{}, newProblem(http.StatusTooManyRequests, "overloaded", "too many searches are waiting on this node")
+	}
+	// The wait for a turn takes nothing from the search, which bounds its own time.
+	return projections.Search(context.WithoutCancel(ctx), at.realm, at.head, projections.Query{
+		Player: p.Player, Type: p.Type, Command: p.Command, Key: p.Key, Sender: p.Sender, Refusal: p.Refusal, ID: p.ID,
+		From: p.From, To: p.To, FromPosition: p.FromPosition, ToPosition: p.ToPosition, OldestFirst: p.Order == "oldest",
+	}, p.paging())
+}
+
+type commitParams struct {
+	Position int64 `json:"position" minimum:"1"`
+}
+
+func getCommit(ctx context.Context, p *commitParams, at place) (projections.LogEntry, error) {
+	return projections.EntryAt(ctx, at.realm, at.head, p.Position)
+}

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+
+	"github.com/labstack/echo/v4"
+
+	"starledger/commands"
+	"starledger/projections"
+)
+
+// directRead is a read for staff that needs no views, and so also works while
+// they are away.
+type directRead struct {
+	read
+	answer func(ctx context.Context, params any, at place) (any, error)
+}
+
+// place is what a direct read is given.
+type place struct {
+	*Server
+	realm *commands.Realm
+	// head includes every commit that was answered before the request.
+	head int64
+}
+
+func defineDirectRead[P, R any](entry read, answer func(context.Context, *P, place) (R, error)) *directRead {
+	entry.audience, entry.params, entry.result = staff, reflect.TypeFor[P](), reflect.TypeFor[R]()
+	return &directRead{read: entry, answer: func(ctx context.Context, params any, at place) (any, error) { return answer(ctx, params.(*P), at) }}
+}
+
+var directReads = []*directRead{
+	defineDirectRead(read{id: "search-commits", path: "/commits", summary: "Search the log, refusals included"}, searchCommits),
+	defineDirectRead(read{id: "get-commit", path: "/commits/:position", summary: "One commit"}, getCommit),
+	defineDirectRead(read{id: "get-rebuild", path: rebuildPath, summary: "This node's latest rebuild of the realm's views"},
+		func(_ context.Context, _ *struct{}, at place) (projections.Rebuild, error) {
+			return at.Views.Realm(at.realm.ID()).LastRebuild()
+		}),
+}
+
+// routeStaff adds the routes with which staff investigate and mend a ledger.
+func (s *Server) routeStaff() {
+	for _, entry := range directReads {
+		s.router.GET(realmPath+entry.path, s.serveDirectRead(entry))
+	}
+	s.router.POST(realmPath+rebuildPath, s.startRebuild)
+	s.router.GET(masterKeysPath, s.listMasterKeys, s.rootOnly)
+}
+
+func (d document) addStaff() {
+	for _, entry := range directReads {
+		d.addRead(&entry.read)
+	}
+	d.addRebuild()
+	d.addMasterKeys()
+}
+
+func (s *Server) serveDirectRead(entry *directRead) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
+		defer cancel()
+		_, r, facts, err := s.admitReader(ctx, c, entry.audience)
+		if err != nil {
+			return err
+		}
+		params := reflect.New(entry.params).Interface()
+		if err := bindParams(c, params); err != nil {
+			return err
+		}
+		result, err := entry.answer(ctx, params, place{Server: s, realm: r, head: facts.Mark.Position})
+		if err != nil {
+			return err
+		}
+		c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+		return writeJSON(c, http.StatusOK, result)
+	}
+}

@@ -1,0 +1,182 @@
+package projections
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+)
+
+// A search has no index of its own, which every command would pay for. It reads
+// the log, and these bound what one request reads and answers.
+const (
+	// MaxSearched is the most commits that one request looks at.
+	MaxSearched = 200_000
+	// searchFor is when a request stops looking, and answers what it has.
+	searchFor = time.Second
+	// maxSearchBytes ends a page early when its commits are large.
+	maxSearchBytes = 4 << 20
+	// searchChunk is how many commits are read from the log at once.
+	searchChunk = 512
+)
+
+// SearchPage is one page of a search. It may be short, or empty, and not the last.
+type SearchPage struct {
+	Page[LogEntry]
+	Remaining int64 `json:"remaining" doc:"How many commits are still to be looked at. Follow next_cursor until it is null, even past an empty page."`
+}
+
+// span is the positions from first to last. It is empty if last is before first.
+type span struct{ first, last int64 }
+
+func (s span) size() int64 { return max(0, s.last-s.first+1) }
+
+type search struct {
+	*matcher
+	log StoredLog
+	// left is what has not been looked at.
+	left span
+}
+
+// Search returns a page of the commits that meet a query, in a log that ends at head.
+func Search(ctx context.Context, log StoredLog, head int64, q Query, paging Paging) (SearchPage, error) {
+	ctx, cancel := context.WithTimeout(ctx, MaxWait)
+	defer cancel()
+	m, err := newMatcher(q)
+	if err != nil {
+		return SearchPage{}, err
+	}
+	if err := checkPeriod(q.From, q.To, q.FromPosition, q.ToPosition); err != nil {
+		return SearchPage{}, err
+	}
+	s := search{matcher: m, log: log, left: span{max(1, q.FromPosition), head}}
+	if q.ToPosition > 0 {
+		s.left.last = min(head, q.ToPosition)
+	}
+	list, next := "newest", &s.left.last
+	if q.OldestFirst {
+		list, next = "oldest", &s.left.first
+	}
+	start, err := paging.start(list)
+	switch {
+	case err != nil:
+		return SearchPage{}, err
+	case !q.OldestFirst:
+		s.left.last = min(s.left.last, start)
+	case paging.Cursor != "":
+		s.left.first = max(s.left.first, start)
+	}
+	var page SearchPage
+	if err = s.narrow(ctx); err == nil {
+		page.Items, err = s.scan(ctx, paging.Limit)
+	}
+	if err != nil {
+		return SearchPage{}, asUnavailable(err)
+	}
+	if page.Remaining = s.left.size(); page.Remaining > 0 {
+		page.NextCursor = cursorAt(list, *next)
+	}
+	return page, nil
+}
+
+func checkPeriod(from, to *calendar.Instant, fromPosition, toPosition int64) error {
+	switch {
+	case from != nil && to != nil && *to < *from:
+		return invalid("to (%s) is before from (%s)", to, from)
+	case toPosition != 0 && toPosition < fromPosition:
+		return invalid("to_position (%d) is before from_position (%d)", toPosition, fromPosition)
+	}
+	return nil
+}
+
+// narrow leaves out what the key index and the order of times rule out.
+func (s *search) narrow(ctx context.Context) (err error) {
+	if s.Key != "" {
+		position, reached, err := s.log.FindKey(ctx, s.Key)
+		if err != nil {
+			return err
+		}
+		if position > 0 {
+			s.left = span{max(s.left.first, position), min(s.left.last, position)}
+		} else {
+			s.left.first = max(s.left.first, reached+1)
+		}
+	}
+	if s.From != nil {
+		s.left.first, err = s.firstFrom(ctx, *s.From)
+	}
+	if s.To != nil && err == nil {
+		s.left.last, err = s.firstFrom(ctx, *s.To)
+		s.left.last--
+	}
+	return err
+}
+
+// firstFrom returns the first position left whose commit is not before an
+// instant, or the one after them all.
+func (s *search) firstFrom(ctx context.Context, at calendar.Instant) (int64, error) {
+	rest := s.left
+	for rest.size() > 0 {
+		middle := rest.first + rest.size()/2
+		entry, err := EntryAt(ctx, s.log, middle, middle)
+		if err != nil {
+			return 0, err
+		}
+		if entry.At < at {
+			rest.first = middle + 1
+		} else {
+			rest.last = middle - 1
+		}
+	}
+	return rest.first, nil
+}
+
+// scan looks at commits until it has enough, or has used up a request's share.
+func (s *search) scan(ctx context.Context, limit int) (found []LogEntry, err error) {
+	began, stopAt, bytes := time.Now(), max(0, s.left.size()-MaxSearched), 0
+	for s.left.size() > stopAt && time.Since(began) < searchFor {
+		records, err := s.nextChunk(ctx, min(searchChunk, s.left.size()-stopAt))
+		if err != nil {
+			return nil, err
+		}
+		for _, record := range records {
+			entry, err := s.match(record)
+			if err != nil {
+				return nil, err
+			}
+			if s.OldestFirst {
+				s.left.first++
+			} else {
+				s.left.last--
+			}
+			if entry == nil {
+				continue
+			}
+			if s.Key != "" {
+				s.left = span{first: 1} // No other commit has that key.
+			}
+			if found, bytes = append(found, *entry), bytes+record.Size(); len(found) == limit || bytes >= maxSearchBytes || s.Key != "" {
+				return found, nil
+			}
+		}
+	}
+	return found, nil
+}
+
+// nextChunk returns up to count of the next records, in the search's order.
+func (s *search) nextChunk(ctx context.Context, count int64) ([]commit.Record, error) {
+	if s.OldestFirst {
+		return s.log.Records(ctx, s.left.first-1, s.left.first-1+count)
+	}
+	// A log reads forwards, and stops early at large commits. Fewer are then asked for.
+	for {
+		records, err := s.log.Records(ctx, s.left.last-count, s.left.last)
+		if err != nil || int64(len(records)) == count {
+			slices.Reverse(records)
+			return records, err
+		}
+		count = int64(len(records))
+	}
+}

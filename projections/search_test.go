@@ -1,0 +1,106 @@
+package projections_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/projections"
+)
+
+// longLog is a log that names ann in a few commits and bob in the rest. Ten
+// commits share each millisecond.
+type longLog struct {
+	// most is how many records one read gives.
+	most   int64
+	reads  int
+	filler commit.Record
+}
+
+const longHead = 2*projections.MaxSearched + 77
+
+var annAt = []int64{1, projections.MaxSearched, projections.MaxSearched + 1, longHead}
+
+func sealAt(position int64, who player.ID) commit.Record {
+	header := commit.Header{At: calendar.Instant(position / 10), Key: fmt.Sprint("k", position)}
+	_, record, _ := commit.Seal(commit.Mark{Position: position - 1}, header, []commit.Event{&player.Registered{Player: who}})
+	return record
+}
+
+func (l *longLog) Records(_ context.Context, after, until int64) (records []commit.Record, err error) {
+	l.reads++
+	for position := after + 1; position <= min(until, after+l.most); position++ {
+		switch {
+		case slices.Contains(annAt, position):
+			records = append(records, sealAt(position, "ann"))
+		case l.filler.Position > 0:
+			records = append(records, l.filler)
+		default:
+			records = append(records, sealAt(position, "bob"))
+		}
+	}
+	return records, nil
+}
+
+// FindKey plays an index that lacks the last hundred commits.
+func (l *longLog) FindKey(_ context.Context, key string) (position, reached int64, err error) {
+	if _, err := fmt.Sscanf(key, "k%d", &position); err != nil || position > longHead-100 {
+		position = 0
+	}
+	return position, longHead - 100, nil
+}
+
+func (l *longLog) search(t *testing.T, q projections.Query, limit int) (positions []int64, pages int) {
+	left := int64(longHead)
+	for paging := (projections.Paging{Limit: limit}); ; {
+		page := must(projections.Search(t.Context(), l, longHead, q, paging))
+		for _, entry := range page.Items {
+			positions = append(positions, entry.Position)
+		}
+		if pages++; q.Player != "" && left-page.Remaining > projections.MaxSearched {
+			t.Errorf("one request looked at %d commits", left-page.Remaining)
+		}
+		if page.NextCursor == nil {
+			return positions, pages
+		}
+		paging.Cursor, left = *page.NextCursor, page.Remaining
+	}
+}
+
+func TestASearchGoesOnFromWhereItsShareOfTheLogEnded(t *testing.T) {
+	for _, most := range []int64{1024, 100} {
+		for _, limit := range []int{1, 100} {
+			log := &longLog{most: most, filler: sealAt(2, "bob")}
+			oldest, pages := log.search(t, projections.Query{Player: "ann", OldestFirst: true}, limit)
+			newest, _ := log.search(t, projections.Query{Player: "ann"}, limit)
+			if slices.Reverse(newest); !slices.Equal(oldest, annAt) || !slices.Equal(newest, annAt) || pages < 3 {
+				t.Errorf("reads of %d, pages of %d: found %v in %d pages, and %v", most, limit, oldest, pages, newest)
+			}
+		}
+	}
+}
+
+func TestTimesAndKeysAreFoundWithoutAScan(t *testing.T) {
+	from, to := calendar.Instant(1234), calendar.Instant(1235)
+	for name, c := range map[string]struct {
+		query projections.Query
+		want  []int64
+	}{
+		"a millisecond":     {projections.Query{From: &from, To: &to, FromPosition: 12343}, []int64{12349, 12348, 12347, 12346, 12345, 12344, 12343}},
+		"its start":         {projections.Query{From: &from, ToPosition: 12341}, []int64{12341, 12340}},
+		"no time":           {projections.Query{From: &from, To: &from}, nil},
+		"an indexed key":    {projections.Query{Key: "k5"}, []int64{5}},
+		"a key out of time": {projections.Query{Key: "k5", From: &from}, nil},
+		"a recent key":      {projections.Query{Key: fmt.Sprint("k", longHead-99)}, []int64{longHead - 99}},
+		"no such key":       {projections.Query{Key: "other"}, nil},
+	} {
+		log := &longLog{most: 1024}
+		if got, _ := log.search(t, c.query, 100); !slices.Equal(got, c.want) || log.reads > 50 {
+			t.Errorf("%s: found %v with %d reads", name, got, log.reads)
+		}
+	}
+}
