@@ -23,7 +23,7 @@ type batchRequest struct {
 
 type batchCommand struct {
 	Name string         `json:"name"`
-	Key  string         `json:"key" doc:"The command's idempotency key."`
+	Key  string         `json:"key" required:"false" doc:"The command's idempotency key. A preview needs none."`
 	Body jsontext.Value `json:"body"`
 
 	// unreadable is set for an entry that is not even of this shape.
@@ -40,7 +40,11 @@ type batchResult struct {
 	Replayed bool           `json:"replayed,omitzero"`
 }
 
-func (s *Server) batch(c echo.Context) error {
+func (s *Server) batch(preview bool) echo.HandlerFunc {
+	return func(c echo.Context) error { return s.serveBatch(c, preview) }
+}
+
+func (s *Server) serveBatch(c echo.Context, preview bool) error {
 	who, r, err := s.commander(c)
 	if err != nil {
 		return err
@@ -56,7 +60,7 @@ func (s *Server) batch(c echo.Context) error {
 	results := make([]batchResult, len(sent))
 	requests, places := make([]*catalogue.Request, 0, len(sent)), make([]int, 0, len(sent))
 	for i, one := range sent {
-		if request, err := one.parse(who); err != nil {
+		if request, err := one.parse(who, preview); err != nil {
 			p := s.problemFor(err)
 			results[i] = batchResult{Status: p.Status, Body: p.encode()}
 		} else {
@@ -114,7 +118,7 @@ func parseEach(body []byte) []batchCommand {
 	return entries
 }
 
-func (b batchCommand) parse(who caller) (*catalogue.Request, error) {
+func (b batchCommand) parse(who caller, preview bool) (*catalogue.Request, error) {
 	if b.unreadable != nil {
 		return nil, b.unreadable
 	}
@@ -125,5 +129,5 @@ func (b batchCommand) parse(who caller) (*catalogue.Request, error) {
 	if limit := bodyLimit(command); int64(len(b.Body)) > limit {
 		return nil, tooLarge(limit)
 	}
-	return command.Parse(b.Key, b.Body)
+	return parse(command, preview, b.Key, b.Body)
 }

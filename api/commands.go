@@ -9,7 +9,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"starledger/aggregates/access"
-	"starledger/aggregates/ruleset"
 	"starledger/commands"
 	"starledger/commands/catalogue"
 )
@@ -20,13 +19,11 @@ const (
 
 	// maxCommandBytes has room for a grant of 1,000 cards.
 	maxCommandBytes = 64 << 10
-	// maxRulesBytes has room for the files of a rule set, in base64.
-	maxRulesBytes = ruleset.MaxUploadBytes*4/3 + maxCommandBytes
 )
 
 func bodyLimit(command *catalogue.Command) int64 {
-	if command.Uploads {
-		return maxRulesBytes
+	if command.MaxBytes > 0 {
+		return command.MaxBytes
 	}
 	return maxCommandBytes
 }
@@ -60,7 +57,19 @@ func permitted(who caller, name string) (*catalogue.Command, error) {
 	return command, nil
 }
 
-func (s *Server) command(c echo.Context) error {
+// parse checks a command, or the preview of one, which has no key.
+func parse(command *catalogue.Command, preview bool, key string, body []byte) (*catalogue.Request, error) {
+	if preview {
+		return command.ParsePreview(body)
+	}
+	return command.Parse(key, body)
+}
+
+func (s *Server) command(preview bool) echo.HandlerFunc {
+	return func(c echo.Context) error { return s.serveCommand(c, preview) }
+}
+
+func (s *Server) serveCommand(c echo.Context, preview bool) error {
 	who, r, err := s.commander(c)
 	if err != nil {
 		return err
@@ -73,7 +82,7 @@ func (s *Server) command(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	request, err := command.Parse(c.Request().Header.Get(keyHeader), body)
+	request, err := parse(command, preview, c.Request().Header.Get(keyHeader), body)
 	if err != nil {
 		return err
 	}
@@ -103,7 +112,9 @@ func (s *Server) submit(c echo.Context, r *commands.Realm, who caller, body []by
 			return err
 		}
 		for i, answer := range answers {
-			s.Metrics.Command(r.ID(), requests[i].Command.Name, outcomeOf(answer))
+			if !requests[i].Preview {
+				s.Metrics.Command(r.ID(), requests[i].Command.Name, outcomeOf(answer))
+			}
 		}
 		return write(answers)
 	}

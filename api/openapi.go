@@ -104,17 +104,24 @@ func (d document) addCommand(command *catalogue.Command) {
 			Schema: &huma.Schema{Type: huma.TypeString, MinLength: new(1), MaxLength: new(catalogue.MaxKeyLength)},
 		}},
 	}
-	d.add(op, command.Body, http.StatusOK, &huma.Schema{
+	answer := &huma.Schema{
 		Type: huma.TypeObject, Required: []string{"position", "at", "result"},
 		Properties: map[string]*huma.Schema{
 			"position": d.schema(reflect.TypeFor[int64]()),
 			"at":       d.schema(reflect.TypeFor[calendar.Instant]()),
 			"result":   d.schema(command.Result),
 		},
-	})
-	codes := make([]string, len(command.Refusals))
-	for i, code := range command.Refusals {
-		codes[i] = string(code)
+	}
+	d.add(op, command.Body, http.StatusOK, answer)
+	if command.Previews {
+		d.add(&huma.Operation{
+			OperationID: "preview-" + command.Name, Method: http.MethodPost, Path: realmPath + "/previews/" + command.Name,
+			Summary: "What " + command.Name + " would answer now, with nothing recorded", Tags: []string{"previews"}, Security: keyNeeded,
+		}, command.Body, http.StatusOK, answer)
+	}
+	var codes []string
+	for _, code := range command.Refusals {
+		codes = append(codes, string(code))
 	}
 	op.Responses["409"] = d.problem("Refused by the rules, and recorded: " + strings.Join(codes, ", ") + ".")
 	for _, status := range []string{"200", "409"} {
@@ -153,6 +160,8 @@ func (d document) addOthers() {
 		return &huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{tag}, Security: security}
 	}
 	d.add(operation("send-batch", http.MethodPost, realmPath+"/commands", "Send commands that are decided in order, each on its own", "commands", keyNeeded),
+		reflect.TypeFor[batchRequest](), http.StatusOK, d.schema(reflect.TypeFor[batchResponse]()))
+	d.add(operation("preview-batch", http.MethodPost, realmPath+"/previews", "What each command would answer now, with nothing recorded", "previews", keyNeeded),
 		reflect.TypeFor[batchRequest](), http.StatusOK, d.schema(reflect.TypeFor[batchResponse]()))
 	d.add(operation("list-realms", http.MethodGet, "/v1/realms", "Every realm", "root", keyNeeded),
 		nil, http.StatusOK, d.schema(reflect.TypeFor[realmList]()))

@@ -65,7 +65,7 @@ func readJSON[T any](c echo.Context, limit int64) (body T, err error) {
 }
 
 func (s *Server) createRealm(c echo.Context) error {
-	body, err := readJSON[newRealm](c, maxRulesBytes)
+	body, err := readJSON[newRealm](c, catalogue.MaxRulesBytes)
 	if err != nil {
 		return err
 	}

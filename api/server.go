@@ -63,7 +63,6 @@ const realmPath = "/v1/realms/:realm"
 // New returns the API of a node that has started.
 func New(config Config) *Server {
 	s := &Server{Config: config, rootHash: sha256.Sum256([]byte(config.RootKey)), router: echo.New(), openAPI: sync.OnceValues(OpenAPI)}
-	s.peers = newPeers(s)
 	s.feeds = feed.NewHub(feed.DefaultLimits, config.Metrics, config.Logger)
 	s.peers, s.searches = newPeers(s), make(chan struct{}, maxSearches)
 	e := s.router
@@ -80,8 +79,10 @@ func New(config Config) *Server {
 	e.GET("/v1/realms", s.listRealms, s.rootOnly)
 	e.POST("/v1/realms", s.createRealm, s.rootOnly)
 	e.POST("/v1/test-clock", s.moveClock, s.rootOnly)
-	e.POST(realmPath+"/commands", s.batch)
-	e.POST(realmPath+"/commands/:name", s.command)
+	e.POST(realmPath+"/commands", s.batch(false))
+	e.POST(realmPath+"/commands/:name", s.command(false))
+	e.POST(realmPath+"/previews", s.batch(true))
+	e.POST(realmPath+"/previews/:name", s.command(true))
 	for _, read := range reads {
 		e.GET(realmPath+read.path, s.serveRead(read))
 	}

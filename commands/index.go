@@ -7,16 +7,19 @@ import (
 	"starledger/aggregates/commit"
 )
 
-// Digest stands for an idempotency key in memory and in the index. It is evenly
-// distributed, and long enough that no two keys will ever share one.
+// Digest stands for an idempotency key, or for the tag of a finished or voided
+// thing, in memory and in the index. It is evenly distributed, and long enough
+// that no two will ever share one.
 type Digest [16]byte
 
-func digestOf(key string) Digest {
-	sum := sha256.Sum256([]byte("key:" + key))
+func digestOf(key string) Digest { return digestOfTag("key:" + key) }
+
+func digestOfTag(tag string) Digest {
+	sum := sha256.Sum256([]byte(tag))
 	return Digest(sum[:len(Digest{})])
 }
 
-// IndexEntry says which commit used a key.
+// IndexEntry says which commit used a key, or has a tag.
 type IndexEntry struct {
 	Digest   Digest
 	Position int64

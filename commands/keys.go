@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"starledger/aggregates/commit"
+	"starledger/aggregates/realm"
 )
 
 const (
@@ -53,6 +54,18 @@ func newRecentKeys(r *Realm, reached commit.Mark) *recentKeys {
 	return &recentKeys{
 		index: r.index, cache: r.node.config.KeyCache, logger: r.logger,
 		positions: map[Digest]int64{}, floor: reached.Position, reached: reached, lastAdd: time.Now(),
+	}
+}
+
+// note adds a commit's key and tags.
+func (k *recentKeys) note(c *commit.Commit) {
+	if c.Key != "" {
+		k.add(digestOf(c.Key), c.Position)
+	}
+	for _, event := range c.Events {
+		if tag := realm.TagOf(event); tag != "" {
+			k.add(digestOfTag(tag), c.Position)
+		}
 	}
 }
 

@@ -78,8 +78,8 @@ func (r *runner) replay(ctx context.Context, state *realm.State) error {
 			if err != nil {
 				return err
 			}
-			if mark = c.Mark(); c.Key != "" && c.Position > indexed {
-				r.keys.add(digestOf(c.Key), c.Position)
+			if mark = c.Mark(); c.Position > indexed {
+				r.keys.note(c)
 			}
 		}
 		if r.keys.maintain(mark, true); r.keys.full() && r.keys.fault != nil {

@@ -173,8 +173,8 @@ func (r *runner) catchUp(ctx context.Context) error {
 func (r *runner) absorb(records []commit.Record) error {
 	commits, err := openAll(records)
 	for i := 0; err == nil && i < len(commits); i++ {
-		if err = r.state.Apply(commits[i]); err == nil && commits[i].Key != "" {
-			r.keys.add(digestOf(commits[i].Key), commits[i].Position)
+		if err = r.state.Apply(commits[i]); err == nil {
+			r.keys.note(commits[i])
 		}
 	}
 	if err == nil {

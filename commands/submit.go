@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -54,6 +53,8 @@ type item struct {
 	request     *catalogue.Request
 	digest      Digest
 	fingerprint string
+	// past is what the index knew of the thing that a void is about.
+	past realm.Past
 
 	// One of these is set in the end.
 	commit *commit.Commit
@@ -81,8 +82,8 @@ func (r *Realm) Submit(ctx context.Context, sender string, requests []*catalogue
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(items, func(i item) bool { return i.usedAt > 0 }) {
-		// A replay passes no fence, and another writer may have revoked the sender.
+	if slices.ContainsFunc(items, func(i item) bool { return i.usedAt > 0 || i.request.Preview }) {
+		// A replay or a preview passes no fence, and another writer may have revoked the sender.
 		if facts, err := r.Sync(ctx); err != nil {
 			return nil, err
 		} else if !facts.Accepts(sender) {
@@ -116,6 +117,9 @@ func (r *Realm) submit(ctx context.Context, sender string, requests []*catalogue
 		item := &items[i]
 		if item.usedAt = positions[i]; item.usedAt == 0 {
 			if item.err = item.request.Prepare(ctx, r); item.err == nil {
+				item.past, item.err = r.indexedPast(ctx, item.request.Subject())
+			}
+			if item.err == nil {
 				s.items = append(s.items, item)
 			}
 		}
@@ -236,7 +240,7 @@ func (r *Realm) MoveClock(ctx context.Context, to calendar.Instant) error {
 				return err
 			}
 		}
-		return w.expire(math.MaxInt)
+		return nil
 	})
 }
 

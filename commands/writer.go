@@ -16,10 +16,6 @@ import (
 	"starledger/commands/catalogue"
 )
 
-// maxExpiries is how many expiries go between two groups of commands, so that a
-// backlog after downtime does not hold commands up.
-const maxExpiries = 256
-
 // writer is a runner while it holds the fence. It folds each commit as soon as
 // it is decided, so the next decision sees it, and appends them in groups.
 // Nothing leaves it before it is durable.
@@ -78,7 +74,7 @@ func (w *writer) loop() error {
 		case <-w.ctx.Done():
 			return nil
 		}
-		if err := w.expire(maxExpiries); err != nil {
+		if _, err := w.expire(); err != nil {
 			return err
 		}
 		if err := w.flush(); err != nil {
@@ -87,7 +83,7 @@ func (w *writer) loop() error {
 		w.maintain()
 		// Housekeeping wakes the loop anyway, so only a near deadline needs the alarm.
 		if next, found := w.state.NextDeadline(); found {
-			wait := next.ExpiresAt.Time().Sub(w.node.now(w.state.At).Time())
+			wait := next.At.Time().Sub(w.node.now(w.state.At).Time())
 			if wait <= 0 || !w.node.TestMode() && wait < housekeepingEvery {
 				alarm.Reset(wait)
 			}
@@ -121,15 +117,19 @@ func (w *writer) take(s *submission) error {
 	}
 	// It waits only from here on: a flush on the way must not answer it early.
 	defer func() { w.waiting = append(w.waiting, s) }()
+	var err error
 	if s.task != nil {
-		return s.task(w)
+		err = s.task(w)
 	}
-	for _, item := range s.items {
-		if err := w.decide(s.sender, item); err != nil {
-			return err
-		}
+	for i := 0; err == nil && i < len(s.items); i++ {
+		err = w.decide(s.sender, s.items[i])
 	}
-	return nil
+	if err == nil {
+		// What a command makes due, such as the end of a stopped server's matches, is
+		// done before it is answered.
+		_, err = w.expire()
+	}
+	return err
 }
 
 // decide gives one command its commit, or the reason why it gets none. It
@@ -143,37 +143,46 @@ func (w *writer) decide(sender string, item *item) error {
 	if item.usedAt = w.keys.positions[item.digest]; item.usedAt > 0 {
 		return nil
 	}
+	now, err := w.expire()
+	if err != nil {
+		return err
+	}
+	moment := w.moment(now)
+	if moment.Past, item.err = w.recentPast(item); item.err != nil {
+		return nil
+	}
 	header := w.ownHeader(item.request.Command.Name)
-	header.Sender, header.Key = sender, item.request.Key
+	header.At, header.Sender, header.Key = now, sender, item.request.Key
 	header.Fingerprint, header.MasterKey = item.fingerprint, w.node.config.Secrets.Current()
 
-	events, err := w.consult(item.request, &header)
+	events, err := w.consult(item.request, moment, &header)
 	if err != nil {
 		w.logger.Error("a command failed and was not recorded", "command", header.Command, "error", err)
 		item.err = fmt.Errorf("command %s failed inside the ledger, and nothing was recorded", header.Command)
 		return nil
 	}
+	if item.request.Preview {
+		// It has position 0, since it is in no log.
+		item.commit = &commit.Commit{Header: header, Events: events}
+		return nil
+	}
 	if item.commit, err = w.commit(header, events); errors.Is(err, ErrTooLarge) {
 		item.err = err
 		return nil
-	} else if err != nil {
-		return err
 	}
-	w.keys.add(item.digest, item.commit.Position)
-	return nil
+	return err
 }
 
 // consult runs a decision and completes its header. A decision changes nothing,
 // so after a panic in it the state is still good.
-func (w *writer) consult(request *catalogue.Request, header *commit.Header) (events []commit.Event, err error) {
+func (w *writer) consult(request *catalogue.Request, moment realm.Moment, header *commit.Header) (events []commit.Event, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	outcome, err := request.Decide(w.state, w.moment(header.At))
+	outcome, err := request.Decide(w.state, moment)
 	if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
-		refusal.Players = request.Players()
 		return []commit.Event{refusal}, nil
 	} else if err != nil {
 		return nil, err
@@ -211,23 +220,25 @@ func (w *writer) commit(header commit.Header, events []commit.Event) (*commit.Co
 	if err := w.state.Apply(c); err != nil {
 		return nil, brokenError{err}
 	}
+	w.keys.note(c)
 	w.commits, w.records, w.bytes = append(w.commits, c), append(w.records, record), w.bytes+size
 	return c, nil
 }
 
-// expire commits the ends of up to limit activities that are due.
-func (w *writer) expire(limit int) error {
-	for ; limit > 0 && w.state.Writer == w.node.self; limit-- {
-		activity, found := w.state.NextDeadline()
-		if !found || activity.ExpiresAt > w.node.now(w.state.At) {
-			break
+// expire commits all that is due, and returns a time at which nothing is.
+func (w *writer) expire() (calendar.Instant, error) {
+	for {
+		now := w.node.now(w.state.At)
+		due, found := w.state.NextDeadline()
+		if !found || due.At > now || w.state.Writer != w.node.self {
+			return now, nil
 		}
 		header := w.ownHeader("expire")
-		if _, err := w.commit(header, w.state.Expire(w.moment(header.At), activity)); err != nil {
-			return err
+		header.MasterKey = w.node.config.Secrets.Current()
+		if _, err := w.commit(header, w.state.Expire(w.moment(header.At), due)); err != nil {
+			return now, err
 		}
 	}
-	return nil
 }
 
 // flush makes the group durable and answers those who wait for it.

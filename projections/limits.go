@@ -61,7 +61,7 @@ func (r *Reader) counters(id player.ID, current ruleVersion, now calendar.Instan
 				[]any{string(id), c.Period.From}, func(row Row) error {
 					rewards = append(rewards, limits.Reward{At: c.Period.From})
 					sum := &rewards[len(rewards)-1]
-					return row.Scan(&sum.Card, &sum.Rarity, &sum.Duels, &sum.Stars)
+					return row.Scan(&sum.Card, &sum.Rarity, &sum.Times, &sum.Stars)
 				})
 			if err != nil {
 				return nil, err

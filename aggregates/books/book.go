@@ -15,8 +15,9 @@ import (
 type Holding struct {
 	Card   ruleset.CardID
 	Copies int32
-	// Bound and InDeck are how many of the copies are bound, and in the deck.
-	Bound  int32
+	// Bound is how many of the copies are bound.
+	Bound int32
+	// InDeck is how many the deck asks for, which after a void may be more than there are.
 	InDeck int32
 }
 
@@ -24,18 +25,6 @@ type Holding struct {
 // under the resale hold. A deck uses bound copies first, and then held ones.
 func (h Holding) Vault(held int) int {
 	return max(0, int(h.Copies-h.Bound)-max(held, int(h.InDeck-h.Bound)))
-}
-
-// Post adds copies of a movement, or takes them if the number is negative. A
-// deck that loses a card stays short until the player records another.
-func (h *Holding) Post(e *Moved, copies int32) {
-	if h.Copies += copies; e.Bound {
-		h.Bound += copies
-	}
-	if e.Kind == StarterDeck {
-		h.InDeck += copies
-	}
-	h.InDeck = max(0, min(h.InDeck, h.Copies))
 }
 
 // Hold keeps one copy from another player out of the vault for a while.
@@ -156,7 +145,13 @@ func (b Book) after(e *Moved, account Account, at calendar.Instant) (Book, error
 			b.Holdings = slices.Insert(b.Holdings, i, Holding{Card: card})
 		}
 		holding := &b.Holdings[i]
-		if holding.Post(e, sign); holding.Bound < 0 || holding.Copies < holding.Bound {
+		if holding.Copies += sign; e.Bound {
+			holding.Bound += sign
+		}
+		if e.Kind == StarterDeck {
+			holding.InDeck++
+		}
+		if holding.Bound < 0 || holding.Copies < holding.Bound {
 			return b, fmt.Errorf("%s gives a copy of card %d that it does not have", account, card)
 		}
 		if sign > 0 && e.HeldUntil != 0 {

@@ -13,6 +13,9 @@ type Rating struct {
 // Initial is every player's rating at the start of a season.
 var Initial = Rating{Rating: 1_500_000, Deviation: 350_000, Volatility: 60_000}
 
+// Points turns thousandths into the points that players are shown.
+func Points(milli int64) float64 { return float64(milli) / 1000 }
+
 // MaxRating bounds a rating either side of zero, far beyond any that play gives.
 const MaxRating = 1_000_000_000
 

@@ -75,6 +75,14 @@ type Ended struct {
 	Payout     *wager.Payout `json:"payout,omitzero"`
 }
 
+// Status returns "finished" or "cancelled".
+func (e *Ended) Status() string {
+	if e.Ending == Cancelled {
+		return "cancelled"
+	}
+	return "finished"
+}
+
 // LevelWin reports whether the win counts for the winner's level.
 func (e *Ended) LevelWin() bool { return e.Counted != nil && e.Ending == Played }
 

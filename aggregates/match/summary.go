@@ -1,6 +1,12 @@
 package match
 
-import "math"
+import (
+	"math"
+
+	"starledger/aggregates/ladder"
+	"starledger/aggregates/player"
+	"starledger/aggregates/wager"
+)
 
 // Summary is how one side did over a match, drawn attempts included.
 type Summary struct {
@@ -48,4 +54,40 @@ func (m Match) Summaries() (sides [2]Summary) {
 		sides[side] = summary
 	}
 	return sides
+}
+
+// Result is the summary of a match that has ended, as players are shown it.
+type Result struct {
+	Ending  Ending        `json:"ending" enum:"played,forfeit,inactivity,cancelled"`
+	Cause   player.Cause  `json:"cause,omitzero" enum:"admin,arena,freeze,expiry,draws,shutdown" doc:"Why the match was cancelled."`
+	Turns   int           `json:"turns"`
+	Seconds int           `json:"seconds"`
+	Sides   [2]SideResult `json:"sides"`
+	Ladder  string        `json:"ladder,omitzero" doc:"This and season are set if the match counted."`
+	Season  string        `json:"season,omitzero"`
+	Payout  *wager.Payout `json:"payout,omitzero"`
+}
+
+// SideResult is one player's part of a Result.
+type SideResult struct {
+	Player player.ID `json:"player"`
+	Summary
+	Rating       *float64 `json:"rating,omitzero" doc:"On a rated ladder, the rating afterwards."`
+	RatingChange *float64 `json:"rating_change,omitzero"`
+}
+
+// Result returns the summary.
+func (e *Ended) Result() Result {
+	result := Result{Ending: e.Ending, Cause: e.Cause, Turns: e.Turns, Seconds: e.Seconds, Payout: e.Payout}
+	for side, id := range e.Players {
+		result.Sides[side] = SideResult{Player: id, Summary: e.Sides[side]}
+	}
+	if e.Counted != nil {
+		result.Ladder, result.Season = e.Counted.Ladder, e.Counted.Season
+		for side, change := range e.Counted.Ratings {
+			result.Sides[side].Rating = new(ladder.Points(change.After.Rating))
+			result.Sides[side].RatingChange = new(ladder.Points(change.After.Rating - change.Before.Rating))
+		}
+	}
+	return result
 }

@@ -22,7 +22,7 @@ func newSendCommand() *cobra.Command {
 	var key string
 	var list strings.Builder
 	for _, command := range catalogue.Commands {
-		fmt.Fprintf(&list, "\n  %-16s %s", command.Name, command.Summary)
+		fmt.Fprintf(&list, "\n  %-18s %s", command.Name, command.Summary)
 	}
 	cmd := remote(&cobra.Command{
 		Use:     "send COMMAND [JSON]",

@@ -10,19 +10,24 @@ import (
 
 	"starledger/aggregates/access"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
 	"starledger/aggregates/realm"
 )
 
 // Commands lists every command.
 var Commands = []*Command{
-	registerPlayer,
-	grant,
-	transferStars,
-	startDuel,
-	finishDuel,
-	publishRules,
-	createKey,
-	revokeKey,
+	registerPlayer, importPlayer, setDeck,
+	grant, remove, transferStars,
+	startDuel, finishDuel,
+	openWelcomePack, buyPack, buyCard, awardPrize,
+	openTrade, offerCard, confirmTrade, cancelTrade,
+	sendChallenge, rematch, acceptChallenge, declineChallenge, cancelChallenge,
+	startMatch, recordRound, finishMatch, cancelMatch,
+	voidDuel, voidTrade, voidMatch,
+	setArena, deleteArena, startTraining, endTraining, markBusy, clearBusy,
+	playerJoined, playerLeft, updatePresence, serverStarted, serverStopped,
+	freezePlayer, unfreezePlayer, toggleFreeze, storeSnapshot, confirmRestored,
+	publishRules, createKey, revokeKey,
 }
 
 // Find returns the command with a name, or nil.
@@ -42,8 +47,14 @@ type Command struct {
 	Role access.Role
 	// Refusals are the codes that the rules can refuse the command with.
 	Refusals []commit.Code
-	// Uploads is true if the body carries files, and so may be large.
-	Uploads bool
+	// WhileFrozen lets a play command concern a frozen player. Any other is refused
+	// for one without its decision having to ask.
+	WhileFrozen bool
+	// Previews is true if the command can be tried without being recorded. Such a
+	// command must reveal no secret.
+	Previews bool
+	// MaxBytes is set if the body may be larger than usual.
+	MaxBytes int64
 	// Body and Result are struct types, whose tags give their JSON schemas.
 	Body   reflect.Type
 	Result reflect.Type
@@ -79,6 +90,11 @@ type preparer interface {
 	prepare(ctx context.Context, history History) error
 }
 
+// voider is a body that undoes something which has left the state.
+type voider interface {
+	subject() string
+}
+
 // History gives a preparer what is already durable.
 type History interface {
 	Facts() *realm.Facts
@@ -88,6 +104,9 @@ type History interface {
 // define completes an entry from its body's type.
 func define[B, R any, P body[B, R]](command Command) *Command {
 	command.Body, command.Result = reflect.TypeFor[B](), reflect.TypeFor[R]()
+	if command.stopsFrozen() {
+		command.Refusals = append(slices.Clip(command.Refusals), player.Frozen)
+	}
 	command.decide = func(s *realm.State, m realm.Moment, body any) (Outcome, error) {
 		result, outcome, err := body.(P).decide(s, m)
 		outcome.Result = result
@@ -97,6 +116,9 @@ func define[B, R any, P body[B, R]](command Command) *Command {
 }
 
 func emit(events ...commit.Event) Outcome { return Outcome{Events: events} }
+
+// stopsFrozen is false for an admin's commands: corrections work on frozen players.
+func (c *Command) stopsFrozen() bool { return c.Role != access.Admin && !c.WhileFrozen }
 
 // Allows reports whether a role may send the command.
 func (c *Command) Allows(role access.Role) bool { return role == access.Admin || role == c.Role }

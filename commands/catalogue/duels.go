@@ -37,7 +37,7 @@ type startDuelResult struct {
 }
 
 func (b *startDuelBody) decide(s *realm.State, m realm.Moment) (startDuelResult, Outcome, error) {
-	started, events, err := s.StartDuel(m, b.Player, b.Opponent, b.Kind)
+	started, err := s.StartDuel(m, b.Player, b.Opponent, b.Kind)
 	if err != nil {
 		return startDuelResult{}, Outcome{}, err
 	}
@@ -51,22 +51,23 @@ func (b *startDuelBody) decide(s *realm.State, m realm.Moment) (startDuelResult,
 		MaxStars:   started.Allowance.MaxStars,
 		Rules:      started.Rules,
 		ExpiresAt:  started.ExpiresAt,
-	}, emit(events...), nil
+	}, emit(started), nil
 }
 
 var finishDuel = define[finishDuelBody, finishDuelResult](Command{
-	Name:     "finish-duel",
-	Summary:  "Report how a duel ended, and draw a win's loot",
-	Role:     access.Server,
-	Refusals: []commit.Code{duel.NotOpen},
+	Name:        "finish-duel",
+	Summary:     "Report how a duel ended, and draw a win's loot",
+	Role:        access.Server,
+	Refusals:    []commit.Code{duel.NotOpen},
+	WhileFrozen: true,
 })
 
 type finishDuelBody struct {
-	Duel       string       `json:"duel" minLength:"1" maxLength:"128"`
-	Outcome    duel.Outcome `json:"outcome" enum:"win,loss,abandoned"`
-	Rank       ruleset.Rank `json:"rank,omitzero" enum:"S,A,B,C,D" doc:"Needed for a win, and ignored otherwise."`
-	Axis       ruleset.Axis `json:"axis,omitzero" enum:"POW,TEC" doc:"Needed for a win, and ignored otherwise."`
-	PlayerSeed string       `json:"player_seed,omitzero" maxLength:"64" pattern:"^[ -~]*$" patternDescription:"printable ASCII" doc:"The player's own addition to the draw."`
+	Duel    string       `json:"duel" minLength:"1" maxLength:"128"`
+	Outcome duel.Outcome `json:"outcome" enum:"win,loss,abandoned"`
+	Rank    ruleset.Rank `json:"rank,omitzero" enum:"S,A,B,C,D" doc:"Needed for a win, and ignored otherwise."`
+	Axis    ruleset.Axis `json:"axis,omitzero" enum:"POW,TEC" doc:"Needed for a win, and ignored otherwise."`
+	Seeded
 }
 
 type finishDuelResult struct {
@@ -84,7 +85,7 @@ func (b *finishDuelBody) check() error {
 }
 
 func (b *finishDuelBody) decide(s *realm.State, m realm.Moment) (finishDuelResult, Outcome, error) {
-	finished, err := s.FinishDuel(m, realm.DuelReport(*b))
+	finished, err := s.FinishDuel(m, realm.DuelReport{Duel: b.Duel, Outcome: b.Outcome, Rank: b.Rank, Axis: b.Axis, PlayerSeed: b.PlayerSeed})
 	if err != nil {
 		return finishDuelResult{}, Outcome{}, err
 	}

@@ -1,11 +1,12 @@
 package catalogue
 
 import (
-	"errors"
-
 	"starledger/aggregates/access"
 	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
+	"starledger/aggregates/duel"
 	"starledger/aggregates/player"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
@@ -13,10 +14,11 @@ import (
 )
 
 var registerPlayer = define[registerPlayerBody, registerPlayerResult](Command{
-	Name:     "register-player",
-	Summary:  "Open an account and deal its starter deck",
-	Role:     access.Server,
-	Refusals: []commit.Code{player.Exists, starter.UnknownStyle},
+	Name:        "register-player",
+	Summary:     "Open an account and deal its starter deck",
+	Role:        access.Server,
+	Refusals:    []commit.Code{player.Exists, starter.UnknownStyle},
+	WhileFrozen: true,
 })
 
 type registerPlayerBody struct {
@@ -26,71 +28,91 @@ type registerPlayerBody struct {
 }
 
 type registerPlayerResult struct {
-	Player player.ID        `json:"player"`
-	Cards  []ruleset.CardID `json:"cards" doc:"The starter deck: guaranteed cards first, then the others in draw order."`
-	Draw   string           `json:"draw,omitzero" doc:"The id of the deal's receipt."`
+	Player      player.ID        `json:"player"`
+	Cards       []ruleset.CardID `json:"cards" doc:"The starter deck: guaranteed cards first, then the others in draw order."`
+	Draw        string           `json:"draw,omitzero" doc:"The id of the deal's receipt."`
+	WelcomePack *draw.Promise    `json:"welcome_pack,omitzero" doc:"Set if the welcome pack is on offer now."`
+	NextPack    *draw.Promise    `json:"next_pack,omitzero" doc:"The commitment for the player's first shop pack."`
 }
 
 func (b *registerPlayerBody) check() error { return checkText("name", b.Name, false) }
 
 func (b *registerPlayerBody) decide(s *realm.State, m realm.Moment) (registerPlayerResult, Outcome, error) {
-	registration, err := s.RegisterPlayer(m, b.Player, b.Name, b.Style)
-	return registerPlayerResult{Player: b.Player, Cards: registration.Cards, Draw: registration.Draw}, emit(registration.Events...), err
+	r, err := s.RegisterPlayer(m, b.Player, b.Name, b.Style)
+	return registerPlayerResult{
+		Player: b.Player, Cards: r.Cards, Draw: r.Draw, WelcomePack: r.Welcome.Promise(), NextPack: r.Shop.Promise(),
+	}, emit(r.Events...), err
 }
 
-var grant = define[grantBody, grantResult](Command{
-	Name:     "grant",
-	Summary:  "Give a player stars and cards, as a correction",
-	Role:     access.Admin,
-	Refusals: []commit.Code{player.Unknown, books.BalanceFull, books.UnknownCard, commit.FeatureOff},
+// MaxImportedCopies is how many copies of cards one imported player may bring, so
+// that their movements fit in one commit.
+const MaxImportedCopies = 50_000
+
+var importPlayer = define[importPlayerBody, importPlayerResult](Command{
+	Name:    "import-player",
+	Summary: "Open the account of a player whom the game already has, with no starter deal",
+	Role:    access.Admin,
+	Refusals: []commit.Code{
+		player.Exists, player.AlreadyImported, player.FutureDate, books.UnknownCard, books.BalanceFull, duel.UnknownOpponent, commit.FeatureOff,
+	},
+	Previews: true,
+	MaxBytes: 1 << 20,
 })
 
-type grantBody struct {
-	Player player.ID        `json:"player"`
-	Stars  int64            `json:"stars,omitzero" minimum:"1" maximum:"1000000000"`
-	Cards  []ruleset.CardID `json:"cards,omitempty" minimum:"1" maxItems:"1000" doc:"One id for each copy."`
-	Reason string           `json:"reason" maxLength:"1000"`
+type importPlayerBody struct {
+	Player            player.ID            `json:"player"`
+	Name              string               `json:"name,omitzero" maxLength:"100"`
+	Stars             int64                `json:"stars,omitzero" minimum:"0" maximum:"1000000000"`
+	Cards             []books.Copies       `json:"cards,omitempty" maxItems:"20000" doc:"Each card once, and at most 50,000 copies in all."`
+	CreatedAt         *calendar.Instant    `json:"created_at,omitzero" doc:"The account's date. The default is now."`
+	Beaten            []ruleset.OpponentID `json:"beaten,omitempty" minimum:"1" maxItems:"10000" uniqueItems:"true" doc:"The opponents beaten in the story."`
+	OnlineWins        int                  `json:"online_wins,omitzero" minimum:"0" maximum:"1000000000" doc:"Earlier match wins, which count for the level."`
+	WelcomePackOpened bool                 `json:"welcome_pack_opened,omitzero"`
 }
 
-type grantResult struct {
-	Balance int64 `json:"balance" doc:"The player's stars afterwards."`
+type importPlayerResult struct {
+	Player player.ID `json:"player"`
 }
 
-func (b *grantBody) check() error {
-	var empty error
-	if b.Stars == 0 && len(b.Cards) == 0 {
-		empty = malformed("a grant needs stars or cards")
+func (b *importPlayerBody) check() error {
+	listed, total := make(map[ruleset.CardID]bool, len(b.Cards)), 0
+	for _, copies := range b.Cards {
+		if listed[copies.Card] {
+			return malformed("cards: card %d is listed twice", copies.Card)
+		}
+		listed[copies.Card], total = true, total+copies.Free+copies.Bound
 	}
-	return errors.Join(empty, checkReason(b.Reason))
+	if total > MaxImportedCopies {
+		return malformed("cards: there are %d copies; the most is %d", total, MaxImportedCopies)
+	}
+	if b.CreatedAt != nil && *b.CreatedAt < 0 {
+		return malformed("created_at: %s is before 1970", b.CreatedAt)
+	}
+	return checkText("name", b.Name, false)
 }
 
-func (b *grantBody) decide(s *realm.State, _ realm.Moment) (grantResult, Outcome, error) {
-	moved, err := s.Grant(b.Player, b.Stars, b.Cards, b.Reason)
-	return grantResult{Balance: s.Stars(b.Player) + b.Stars}, emit(moved), err
+func (b *importPlayerBody) decide(s *realm.State, m realm.Moment) (importPlayerResult, Outcome, error) {
+	imported := player.Imported{Player: b.Player, Since: m.Now, Beaten: b.Beaten, OnlineWins: b.OnlineWins, WelcomeOpened: b.WelcomePackOpened}
+	if b.CreatedAt != nil {
+		imported.Since = *b.CreatedAt
+	}
+	events, err := s.ImportPlayer(m, realm.Newcomer{Imported: imported, Name: b.Name, Stars: b.Stars, Cards: b.Cards})
+	return importPlayerResult{Player: b.Player}, emit(events...), err
 }
 
-var transferStars = define[transferStarsBody, transferStarsResult](Command{
-	Name:     "transfer-stars",
-	Summary:  "Move stars from one player to another, as a correction",
-	Role:     access.Admin,
-	Refusals: []commit.Code{player.Unknown, player.Same, books.InsufficientStars, books.BalanceFull, commit.FeatureOff},
+var setDeck = define[setDeckBody, done](Command{
+	Name:     "set-deck",
+	Summary:  "Record a player's deck, whose copies then stay out of the vault",
+	Role:     access.Server,
+	Refusals: []commit.Code{player.Unknown, books.WrongDeckSize, books.TooManyCopies, books.NotOwned, commit.FeatureOff},
 })
 
-type transferStarsBody struct {
-	From   player.ID `json:"from"`
-	To     player.ID `json:"to"`
-	Amount int64     `json:"amount" minimum:"1" maximum:"1000000000"`
-	Reason string    `json:"reason" maxLength:"1000"`
+type setDeckBody struct {
+	Player player.ID        `json:"player"`
+	Cards  []ruleset.CardID `json:"cards" minimum:"1" maxItems:"1000" nullable:"false" doc:"One id for each copy."`
 }
 
-type transferStarsResult struct {
-	FromBalance int64 `json:"from_balance"`
-	ToBalance   int64 `json:"to_balance"`
-}
-
-func (b *transferStarsBody) check() error { return checkReason(b.Reason) }
-
-func (b *transferStarsBody) decide(s *realm.State, _ realm.Moment) (transferStarsResult, Outcome, error) {
-	moved, err := s.TransferStars(b.From, b.To, b.Amount, b.Reason)
-	return transferStarsResult{FromBalance: s.Stars(b.From) - b.Amount, ToBalance: s.Stars(b.To) + b.Amount}, emit(moved), err
+func (b *setDeckBody) decide(s *realm.State, _ realm.Moment) (done, Outcome, error) {
+	recorded, err := s.SetDeck(b.Player, b.Cards)
+	return done{}, emit(recorded), err
 }

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"strings"
 
@@ -20,6 +21,8 @@ const MaxKeyLength = 128
 type Request struct {
 	Command *Command
 	Key     string
+	// Preview is true for a request that has no key and is never recorded.
+	Preview bool
 	// Canonical is the same for two requests that mean the same, however their
 	// bodies were spaced or ordered. Its hash is stored for ever, so a field that
 	// is added to a body must be optional and tagged omitzero.
@@ -34,6 +37,24 @@ func (c *Command) Parse(key string, raw []byte) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.parse(key, raw)
+}
+
+// ParsePreview checks the JSON body of a preview. An error is a *Malformed.
+func (c *Command) ParsePreview(raw []byte) (*Request, error) {
+	if !c.Previews {
+		var names []string
+		for _, other := range Commands {
+			if other.Previews {
+				names = append(names, other.Name)
+			}
+		}
+		return nil, malformed("%s has no preview; %s have", c.Name, strings.Join(names, ", "))
+	}
+	return c.parse("", raw)
+}
+
+func (c *Command) parse(key string, raw []byte) (*Request, error) {
 	body := reflect.New(c.Body).Interface()
 	if err := Decode(raw, body); err != nil {
 		return nil, err
@@ -51,7 +72,7 @@ func (c *Command) Parse(key string, raw []byte) (*Request, error) {
 		return nil, malformed("the body cannot be encoded: %v", err)
 	}
 	canonical := append(append(append(make([]byte, 0, len(c.Name)+1+len(encoded)), c.Name...), '\n'), encoded...)
-	return &Request{Command: c, Key: key, Canonical: canonical, body: body}, nil
+	return &Request{Command: c, Key: key, Preview: key == "", Canonical: canonical, body: body}, nil
 }
 
 func parseKey(key string) (string, error) {
@@ -81,21 +102,45 @@ func (r *Request) Prepare(ctx context.Context, history History) error {
 	return nil
 }
 
-// Decide returns what the request does to a state, or a *commit.Refusal.
-func (r *Request) Decide(s *realm.State, m realm.Moment) (Outcome, error) {
-	return r.Command.decide(s, m, r.body)
+// Subject returns the id of the finished thing whose past the decision needs, if any.
+func (r *Request) Subject() string {
+	if void, ok := r.body.(voider); ok {
+		return void.subject()
+	}
+	return ""
 }
 
-// Players returns the players whom the body names.
-func (r *Request) Players() []string {
-	var players []string
-	for _, field := range reflect.ValueOf(r.body).Elem().Fields() {
-		if field.Type() == reflect.TypeFor[player.ID]() && field.String() != "" {
-			players = append(players, field.String())
+// Decide returns what the request does to a state, or a *commit.Refusal.
+func (r *Request) Decide(s *realm.State, m realm.Moment) (Outcome, error) {
+	outcome, err := r.decide(s, m)
+	if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
+		for _, id := range r.players() {
+			refusal.Players = append(refusal.Players, string(id))
+		}
+		if server := reflect.ValueOf(r.body).Elem().FieldByName("Server"); server.IsValid() {
+			refusal.Server = server.String()
 		}
 	}
-	return players
+	return outcome, err
 }
+
+// decide enforces freezes for every command: on the players whom the body names,
+// and then on those whom the decision turns out to touch.
+func (r *Request) decide(s *realm.State, m realm.Moment) (Outcome, error) {
+	if !s.AnyFrozen() || !r.Command.stopsFrozen() {
+		return r.Command.decide(s, m, r.body)
+	}
+	if err := s.NoneFrozen(r.players()); err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := r.Command.decide(s, m, r.body)
+	if err != nil {
+		return outcome, err
+	}
+	return outcome, s.NoneFrozen(realm.PlayersOf(outcome.Events))
+}
+
+func (r *Request) players() []player.ID { return realm.Mentioned(nil, reflect.ValueOf(r.body)) }
 
 // ResultOf returns the result to answer with, from the command's commit.
 func (c *Command) ResultOf(done *commit.Commit, facts *realm.Facts, secrets realm.Secrets) (jsontext.Value, error) {

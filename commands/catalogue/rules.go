@@ -12,12 +12,15 @@ import (
 	"starledger/aggregates/ruleset"
 )
 
+// MaxRulesBytes is a body with room for the files of a rule set, in base64.
+const MaxRulesBytes = ruleset.MaxUploadBytes*4/3 + 64<<10
+
 var publishRules = define[publishRulesBody, publishRulesResult](Command{
 	Name:     "publish-rules",
 	Summary:  "Check a rule set and make it the current one, or roll back to an older version",
 	Role:     access.Admin,
 	Refusals: []commit.Code{rulebook.UnknownVersion},
-	Uploads:  true,
+	MaxBytes: MaxRulesBytes,
 })
 
 type publishRulesBody struct {
@@ -67,8 +70,8 @@ func (b *publishRulesBody) decide(s *realm.State, m realm.Moment) (publishRulesR
 		return publishRulesResult{}, Outcome{}, commit.Refuse(rulebook.UnknownVersion,
 			"version %d had not been published when this request arrived", b.Version)
 	}
-	published := s.Rulebook.Publish(b.draft, m.Now)
-	outcome := Outcome{Events: []commit.Event{published}, Rules: published.Version}
+	published, events := s.Publish(m, b.draft)
+	outcome := Outcome{Events: events, Rules: published.Version}
 	return publishRulesResult{Version: published.Version, Digest: published.Digest}, outcome, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
 	"starledger/aggregates/ruleset"
 )
 
@@ -21,6 +22,7 @@ const SchemaPrefix = "#/components/schemas/"
 func NewRegistry() huma.Registry {
 	registry := huma.NewMapRegistry(SchemaPrefix, schemaName)
 	registry.RegisterTypeAlias(reflect.TypeFor[player.ID](), reflect.TypeFor[playerIDSchema]())
+	registry.RegisterTypeAlias(reflect.TypeFor[presence.Server](), reflect.TypeFor[serverSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Instant](), reflect.TypeFor[instantSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Duration](), reflect.TypeFor[durationSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[commit.Hash](), reflect.TypeFor[hashSchema]())
@@ -43,6 +45,7 @@ func schemaName(t reflect.Type, hint string) string {
 
 type (
 	playerIDSchema struct{}
+	serverSchema   struct{}
 	instantSchema  struct{}
 	durationSchema struct{}
 	hashSchema     struct{}
@@ -52,6 +55,10 @@ type (
 func (playerIDSchema) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Examples: []any{"alice"}, Description: "The game's id of a player: " +
 		"1 to 64 letters, digits and _ . : -, starting with a letter or digit. A UUID is the same id in any spelling."}
+}
+
+func (serverSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Examples: []any{"lobby-1"}, Description: "A game server's name for itself: 1 to 64 characters."}
 }
 
 func (instantSchema) Schema(huma.Registry) *huma.Schema {

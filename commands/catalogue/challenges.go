@@ -1,0 +1,171 @@
+package catalogue
+
+import (
+	"slices"
+
+	"starledger/aggregates/access"
+	"starledger/aggregates/arena"
+	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/challenge"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
+	"starledger/aggregates/match"
+	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/trade"
+	"starledger/aggregates/wager"
+)
+
+// The refusals that the ways into a match have in common.
+var (
+	proposalRefusals = []commit.Code{player.Unknown, player.Same, match.UnknownMode, match.UnknownFormat, wager.NotAllowed, wager.StakeTooHigh, commit.FeatureOff}
+	pairRefusals     = []commit.Code{
+		player.Busy, presence.Offline, trade.LevelTooLow, trade.AccountTooNew,
+		wager.CapReached, wager.CardNeeded, wager.VaultEmpty, books.InsufficientStars, books.NotInVault,
+	}
+	sendRefusals  = []commit.Code{challenge.CoolingDown, challenge.TooMany}
+	arenaRefusals = []commit.Code{arena.NoneReady, arena.AllFull}
+	replyRefusals = []commit.Code{challenge.NotOpen, challenge.NotYours}
+)
+
+// Proposed is part of each body that asks for a match. What it leaves out is the rule set's default.
+type Proposed struct {
+	Mode   string `json:"mode,omitzero" maxLength:"64"`
+	Ticks  int    `json:"ticks,omitzero" minimum:"1" maximum:"1000000000" doc:"The speed."`
+	BestOf int    `json:"best_of,omitzero" minimum:"1" maximum:"1000000000"`
+}
+
+func (p Proposed) proposal(w wager.Wager) match.Proposal {
+	proposal := match.Proposal{Settings: match.Settings(p)}
+	if w.Kind != "" {
+		proposal.Wager = &w
+	}
+	return proposal
+}
+
+// checkWager checks a wager that names some cards, of which a chosen one needs wanted.
+func checkWager(w wager.Wager, field string, cards, wanted int) error {
+	switch {
+	case (w.Kind == wager.Stars) != (w.Stars > 0):
+		return malformed("wager.stars goes with the kind stars, and with no other")
+	case w.Kind == wager.Chosen && cards != wanted, w.Kind != wager.Chosen && cards > 0:
+		return malformed("wager.%s goes with the kind chosen, and with no other", field)
+	}
+	return nil
+}
+
+var sendChallenge = define[challengeBody, challengeResult](Command{
+	Name:     "challenge",
+	Summary:  "Challenge a player to a match, in place of any challenge that they hold",
+	Role:     access.Server,
+	Refusals: slices.Concat(proposalRefusals, pairRefusals, sendRefusals),
+})
+
+type challengeWager struct {
+	wager.Wager
+	Card ruleset.CardID `json:"card,omitzero" minimum:"1" doc:"The challenger's stake, for the kind chosen."`
+}
+
+type challengeBody struct {
+	Challenger player.ID `json:"challenger"`
+	Target     player.ID `json:"target"`
+	Proposed
+	Wager challengeWager `json:"wager,omitzero"`
+}
+
+type challengeResult struct {
+	Challenge string    `json:"challenge"`
+	Target    player.ID `json:"target"`
+	match.Proposal
+	Draw      *draw.Promise    `json:"draw,omitzero" doc:"The commitment of a random wager."`
+	Replaced  string           `json:"replaced,omitzero" doc:"The challenge that the target held."`
+	ExpiresAt calendar.Instant `json:"expires_at"`
+}
+
+func invited(i realm.Invitation, err error) (challengeResult, Outcome, error) {
+	return challengeResult{
+		Challenge: i.Sent.Challenge, Target: i.Target, Proposal: i.Proposal, Draw: i.Draw.Promise(), Replaced: i.Replaced, ExpiresAt: i.ExpiresAt,
+	}, emit(i.Events...), err
+}
+
+func (b *challengeBody) check() error {
+	return checkWager(b.Wager.Wager, "card", int(min(b.Wager.Card, 1)), 1)
+}
+
+func (b *challengeBody) decide(s *realm.State, m realm.Moment) (challengeResult, Outcome, error) {
+	return invited(s.Challenge(m, player.Pair{b.Challenger, b.Target}, b.proposal(b.Wager.Wager), b.Wager.Card))
+}
+
+var rematch = define[rematchBody, challengeResult](Command{
+	Name:     "rematch",
+	Summary:  "Challenge the opponent of a player's last match, with the same settings",
+	Role:     access.Server,
+	Refusals: slices.Concat([]commit.Code{challenge.NoRematch}, proposalRefusals, pairRefusals, sendRefusals),
+})
+
+type rematchBody struct {
+	Player player.ID      `json:"player"`
+	Match  string         `json:"match,omitzero" maxLength:"128" doc:"If it is given, it must be the player's last."`
+	Card   ruleset.CardID `json:"card,omitzero" minimum:"1" doc:"The player's stake, if the wager was of chosen cards."`
+}
+
+func (b *rematchBody) decide(s *realm.State, m realm.Moment) (challengeResult, Outcome, error) {
+	return invited(s.Rematch(m, b.Player, b.Match, b.Card))
+}
+
+// Reply is part of each body in which a player acts on a challenge.
+type Reply struct {
+	Player    player.ID `json:"player"`
+	Challenge string    `json:"challenge" minLength:"1" maxLength:"128"`
+}
+
+var acceptChallenge = define[acceptChallengeBody, startMatchResult](Command{
+	Name:     "accept-challenge",
+	Summary:  "Accept a challenge and start its match; if that is refused, the challenge still stands",
+	Role:     access.Server,
+	Refusals: slices.Concat(replyRefusals, pairRefusals, arenaRefusals),
+})
+
+type acceptChallengeBody struct {
+	Reply
+	Card   ruleset.CardID  `json:"card,omitzero" minimum:"1" doc:"The player's stake, in a wager of chosen cards."`
+	Server presence.Server `json:"server,omitzero" doc:"The server that hosts the match. The default is the one that the player is on."`
+	Seeded
+}
+
+func (b *acceptChallengeBody) decide(s *realm.State, m realm.Moment) (startMatchResult, Outcome, error) {
+	return kickedOff(s.AcceptChallenge(m, realm.Acceptance{Player: b.Player, Challenge: b.Challenge, Card: b.Card, PlayerSeed: b.PlayerSeed, Server: b.Server}))
+}
+
+var declineChallenge = define[declineChallengeBody, done](Command{
+	Name:        "decline-challenge",
+	Summary:     "Say no to a challenge",
+	Role:        access.Server,
+	Refusals:    replyRefusals,
+	WhileFrozen: true,
+})
+
+type declineChallengeBody struct{ Reply }
+
+func (b *declineChallengeBody) decide(s *realm.State, m realm.Moment) (done, Outcome, error) {
+	events, err := s.DeclineChallenge(m, b.Player, b.Challenge)
+	return done{}, emit(events...), err
+}
+
+var cancelChallenge = define[cancelChallengeBody, done](Command{
+	Name:        "cancel-challenge",
+	Summary:     "Take one's own challenge back",
+	Role:        access.Server,
+	Refusals:    replyRefusals,
+	WhileFrozen: true,
+})
+
+type cancelChallengeBody struct{ Reply }
+
+func (b *cancelChallengeBody) decide(s *realm.State, m realm.Moment) (done, Outcome, error) {
+	events, err := s.CancelChallenge(m, b.Player, b.Challenge)
+	return done{}, emit(events...), err
+}

@@ -1,0 +1,158 @@
+package catalogue
+
+import (
+	"starledger/aggregates/access"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/ladder"
+	"starledger/aggregates/match"
+	"starledger/aggregates/player"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/stash"
+)
+
+// SoFar is part of each report on a match.
+type SoFar struct {
+	Turns   int    `json:"turns,omitzero" minimum:"0" maximum:"1000000000" doc:"The turns of the match so far."`
+	Seconds *int   `json:"seconds,omitzero" minimum:"0" maximum:"1000000000" doc:"Its length so far. If no report has it, the ledger's clock gives it."`
+	Replay  string `json:"replay,omitzero" maxLength:"2000" doc:"Where the game keeps the replay: an id or a URL."`
+}
+
+func (p *SoFar) check() error { return checkText("replay", p.Replay, false) }
+
+func (p *SoFar) progress() match.Progress {
+	return match.Progress{Turns: p.Turns, Seconds: match.Maybe(p.Seconds), Replay: p.Replay}
+}
+
+func reported(step realm.MatchStep) Outcome {
+	return Outcome{Events: step.Events, Rules: step.Match.Rules}
+}
+
+var recordRound = define[recordRoundBody, recordRoundResult](Command{
+	Name:        "record-round",
+	Summary:     "Report one attempt at a round; the last one ends the match",
+	Role:        access.Server,
+	Refusals:    []commit.Code{match.NotOpen, match.AttemptRecorded, match.AttemptSkipped, match.WrongJudge, match.NotInMatch},
+	WhileFrozen: true,
+})
+
+type sideFigures struct {
+	Player       player.ID `json:"player"`
+	FailedAtTick *int      `json:"failed_at_tick,omitzero" minimum:"0" maximum:"1000000000"`
+	Pops         int       `json:"pops" minimum:"0" maximum:"1000000"`
+	MeanMS       *float64  `json:"mean_ms,omitzero" minimum:"0" maximum:"1000000000"`
+	BestMS       *float64  `json:"best_ms,omitzero" minimum:"0" maximum:"1000000000"`
+	Score        float64   `json:"score" minimum:"-1000000000" maximum:"1000000000"`
+}
+
+type recordRoundBody struct {
+	Match   string        `json:"match" minLength:"1" maxLength:"128"`
+	Attempt int           `json:"attempt" minimum:"1" maximum:"1000000000" doc:"1, 2, and so on over the match, drawn attempts included."`
+	Winner  verdict       `json:"winner,omitzero"`
+	Sides   []sideFigures `json:"sides,omitempty" minItems:"2" maxItems:"2" doc:"Needed in a reaction mode. In a reported one, they only go into the summaries."`
+	SoFar
+}
+
+type recordRoundResult struct {
+	Round       int               `json:"round"`
+	RoundWinner *player.ID        `json:"round_winner" doc:"Null for a draw, after which the round is played again."`
+	Rounds      [2]int            `json:"rounds" doc:"The rounds that sides A and B have won."`
+	Status      string            `json:"status" enum:"playing,finished,cancelled"`
+	Delay       calendar.Duration `json:"delay" doc:"The pause to apply: the round delay, or after the end the result delay."`
+
+	Winner     player.ID        `json:"winner,omitzero"`
+	Counted    *bool            `json:"counted,omitzero" doc:"This and the fields below appear at the end, as in finish-match."`
+	NotCounted ladder.Why       `json:"not_counted_because,omitzero"`
+	Summary    *match.Result    `json:"summary,omitzero"`
+	Snapshots  []stash.Snapshot `json:"snapshots,omitempty"`
+}
+
+func (b *recordRoundBody) check() error {
+	switch {
+	case !b.Winner.Given && len(b.Sides) == 0:
+		return malformed("a round needs winner (null for a draw) or sides")
+	case len(b.Sides) > 0 && b.Sides[0].Player == b.Sides[1].Player:
+		return malformed("sides: both are for %s", b.Sides[0].Player)
+	}
+	return b.SoFar.check()
+}
+
+func (b *recordRoundBody) decide(s *realm.State, m realm.Moment) (recordRoundResult, Outcome, error) {
+	report := match.Report{Attempt: b.Attempt, Judged: b.Winner.Given, Winner: b.Winner.Player, Progress: b.progress()}
+	for _, side := range b.Sides {
+		report.Sides = append(report.Sides, match.Figures{
+			Player: side.Player, FailedAtTick: match.Maybe(side.FailedAtTick), Pops: side.Pops,
+			MeanMS: match.Maybe(side.MeanMS), BestMS: match.Maybe(side.BestMS), Score: side.Score,
+		})
+	}
+	step, err := s.RecordRound(m, b.Match, report)
+	if err != nil {
+		return recordRoundResult{}, Outcome{}, err
+	}
+	attempt := step.Match.Attempts[b.Attempt-1]
+	result := recordRoundResult{
+		Round: attempt.Round, RoundWinner: orNull(attempt.Winner), Rounds: step.Match.Rounds(), Status: "playing", Delay: step.Settings.RoundDelay,
+	}
+	if ended := step.Ended; ended != nil {
+		result.Status, result.Delay, result.Winner = ended.Status(), step.Settings.ResultDelay, ended.Winner
+		result.Counted, result.NotCounted, result.Summary, result.Snapshots = new(ended.Counted != nil), ended.NotCounted, new(ended.Result()), step.Snapshots
+	}
+	return result, reported(step), nil
+}
+
+var finishMatch = define[finishMatchBody, finishMatchResult](Command{
+	Name:        "finish-match",
+	Summary:     "Report the result of a whole match, a forfeit or a win through inactivity",
+	Role:        access.Server,
+	Refusals:    []commit.Code{match.NotOpen, match.NotInMatch, match.WrongJudge},
+	WhileFrozen: true,
+})
+
+type finishMatchBody struct {
+	Match  string       `json:"match" minLength:"1" maxLength:"128"`
+	Winner verdict      `json:"winner"`
+	Ending match.Ending `json:"ending" enum:"played,forfeit,inactivity"`
+	SoFar
+}
+
+type finishMatchResult struct {
+	Winner     *player.ID        `json:"winner"`
+	Counted    bool              `json:"counted" doc:"Whether the match counts for its mode's ladder."`
+	NotCounted ladder.Why        `json:"not_counted_because,omitzero" enum:"cancelled,no_ladder,no_winner,not_from_queue,inactivity,too_few_turns,too_short,no_replay,pair_cap"`
+	Summary    match.Result      `json:"summary"`
+	Snapshots  []stash.Snapshot  `json:"snapshots" doc:"What to restore to both players, each one's newest first."`
+	Delay      calendar.Duration `json:"delay" doc:"The result delay, for the game server to apply."`
+}
+
+func finished(step realm.MatchStep, err error) (finishMatchResult, Outcome, error) {
+	if err != nil {
+		return finishMatchResult{}, Outcome{}, err
+	}
+	ended := step.Ended
+	return finishMatchResult{
+		Winner: orNull(ended.Winner), Counted: ended.Counted != nil, NotCounted: ended.NotCounted,
+		Summary: ended.Result(), Snapshots: step.Snapshots, Delay: step.Settings.ResultDelay,
+	}, reported(step), nil
+}
+
+func (b *finishMatchBody) decide(s *realm.State, m realm.Moment) (finishMatchResult, Outcome, error) {
+	return finished(s.FinishMatch(m, b.Match, b.Ending, b.Winner.Player, b.progress()))
+}
+
+var cancelMatch = define[cancelMatchBody, finishMatchResult](Command{
+	Name:     "cancel-match",
+	Summary:  "End a match with no result, and return its stakes and fees",
+	Role:     access.Admin,
+	Refusals: []commit.Code{match.NotOpen},
+})
+
+type cancelMatchBody struct {
+	Match  string `json:"match" minLength:"1" maxLength:"128"`
+	Reason string `json:"reason" maxLength:"1000"`
+}
+
+func (b *cancelMatchBody) check() error { return checkReason(b.Reason) }
+
+func (b *cancelMatchBody) decide(s *realm.State, m realm.Moment) (finishMatchResult, Outcome, error) {
+	return finished(s.CancelMatch(m, b.Match, b.Reason))
+}

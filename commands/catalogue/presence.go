@@ -1,0 +1,150 @@
+package catalogue
+
+import (
+	"cmp"
+	"slices"
+
+	"starledger/aggregates/access"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
+	"starledger/aggregates/freeze"
+	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/starter"
+	"starledger/aggregates/stash"
+)
+
+func permissionsOf(names []string) presence.Permissions {
+	return presence.Permissions{Freeze: slices.Contains(names, "freeze"), FreezeBypass: slices.Contains(names, "freeze_bypass")}
+}
+
+var playerJoined = define[playerJoinedBody, playerJoinedResult](Command{
+	Name:        "player-joined",
+	Summary:     "Report that a player has joined a server, and register one who is unknown",
+	Role:        access.Server,
+	Refusals:    []commit.Code{starter.UnknownStyle},
+	WhileFrozen: true,
+})
+
+type playerJoinedBody struct {
+	Player      player.ID       `json:"player"`
+	Server      presence.Server `json:"server"`
+	Name        string          `json:"name,omitzero" maxLength:"100"`
+	Style       string          `json:"style,omitzero" maxLength:"64" doc:"The starter style, if the player is new."`
+	IP          string          `json:"ip,omitzero" maxLength:"100" doc:"Only a keyed hash is stored."`
+	Hidden      bool            `json:"hidden,omitzero" doc:"Keeps the player off opponent lists."`
+	Permissions []string        `json:"permissions,omitempty" enum:"freeze,freeze_bypass" maxItems:"16" doc:"All that the player has now. Left out, they have none."`
+}
+
+type playerJoinedResult struct {
+	Freeze    *freeze.Freeze   `json:"freeze"`
+	Snapshots []stash.Snapshot `json:"snapshots" doc:"What no server has restored yet, newest first."`
+
+	Registered  bool             `json:"registered" doc:"True if the player was new. The fields below are then as in register-player."`
+	Cards       []ruleset.CardID `json:"cards,omitempty"`
+	Draw        string           `json:"draw,omitzero"`
+	WelcomePack *draw.Promise    `json:"welcome_pack,omitzero"`
+	NextPack    *draw.Promise    `json:"next_pack,omitzero"`
+}
+
+func (b *playerJoinedBody) check() error {
+	return cmp.Or(checkText("name", b.Name, false), checkAddress("ip", &b.IP))
+}
+
+func (b *playerJoinedBody) decide(s *realm.State, m realm.Moment) (playerJoinedResult, Outcome, error) {
+	joined := presence.Joined{Player: b.Player, Server: b.Server, Hidden: b.Hidden, Permissions: permissionsOf(b.Permissions)}
+	arrival, err := s.JoinServer(m, realm.Join{Joined: joined, Name: b.Name, Style: b.Style, IP: b.IP})
+	result := playerJoinedResult{Freeze: arrival.Freeze, Snapshots: arrival.Snapshots}
+	if r := arrival.Registration; r != nil {
+		result.Registered, result.Cards, result.Draw, result.WelcomePack, result.NextPack = true, r.Cards, r.Draw, r.Welcome.Promise(), r.Shop.Promise()
+	}
+	return result, emit(arrival.Events...), err
+}
+
+var playerLeft = define[playerLeftBody, playerLeftResult](Command{
+	Name:        "player-left",
+	Summary:     "Report that a player has left a server",
+	Role:        access.Server,
+	Refusals:    []commit.Code{player.Unknown},
+	WhileFrozen: true,
+})
+
+type playerLeftBody struct {
+	Player player.ID       `json:"player"`
+	Server presence.Server `json:"server"`
+	Cause  presence.Cause  `json:"cause" enum:"quit,transfer,shutdown"`
+}
+
+type playerLeftResult struct {
+	Commands []string `json:"commands" doc:"What to run, if the player quit while frozen."`
+	Ignored  bool     `json:"ignored,omitzero" doc:"True if the player was no longer on that server, so that nothing changed."`
+}
+
+func (b *playerLeftBody) decide(s *realm.State, m realm.Moment) (playerLeftResult, Outcome, error) {
+	departure, err := s.LeaveServer(m, presence.Left(*b))
+	return playerLeftResult{Commands: departure.Commands, Ignored: departure.Late}, emit(departure.Events...), err
+}
+
+var updatePresence = define[updatePresenceBody, done](Command{
+	Name:        "update-presence",
+	Summary:     "Change a player's permissions, or whether they are hidden, between two joins",
+	Role:        access.Server,
+	Refusals:    []commit.Code{player.Unknown},
+	WhileFrozen: true,
+})
+
+type updatePresenceBody struct {
+	Player      player.ID `json:"player"`
+	Hidden      *bool     `json:"hidden,omitzero"`
+	Permissions []string  `json:"permissions,omitzero" enum:"freeze,freeze_bypass" maxItems:"16" doc:"All that the player has now. Left out, they stay as they are."`
+}
+
+func (b *updatePresenceBody) check() error {
+	if b.Hidden == nil && b.Permissions == nil {
+		return malformed("an update needs hidden or permissions")
+	}
+	return nil
+}
+
+func (b *updatePresenceBody) decide(s *realm.State, _ realm.Moment) (done, Outcome, error) {
+	var permissions *presence.Permissions
+	if b.Permissions != nil {
+		permissions = new(permissionsOf(b.Permissions))
+	}
+	updated, err := s.UpdatePresence(b.Player, b.Hidden, permissions)
+	return done{}, emit(updated), err
+}
+
+var serverStarted = define[serverStartedBody, serverResetResult](Command{
+	Name:        "server-started",
+	Summary:     "Report that a game server has started, which cancels all that it had before",
+	Role:        access.Server,
+	WhileFrozen: true,
+})
+
+var serverStopped = define[serverStoppedBody, serverResetResult](Command{
+	Name:        "server-stopped",
+	Summary:     "Report that a game server is stopping, which cancels all that it has",
+	Role:        access.Server,
+	WhileFrozen: true,
+})
+
+type serverStartedBody struct {
+	Server presence.Server `json:"server"`
+}
+
+type serverStoppedBody serverStartedBody
+
+type serverResetResult struct {
+	Players int `json:"players" doc:"How many players were taken off the server."`
+}
+
+func (b *serverStartedBody) decide(s *realm.State, _ realm.Moment) (serverResetResult, Outcome, error) {
+	return serverResetResult{Players: s.PlayersOn(b.Server)}, emit(&presence.ServerReset{Server: b.Server, Started: true}), nil
+}
+
+func (b *serverStoppedBody) decide(s *realm.State, _ realm.Moment) (serverResetResult, Outcome, error) {
+	return serverResetResult{Players: s.PlayersOn(b.Server)}, emit(&presence.ServerReset{Server: b.Server}), nil
+}

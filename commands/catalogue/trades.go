@@ -1,0 +1,111 @@
+package catalogue
+
+import (
+	"starledger/aggregates/access"
+	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/limits"
+	"starledger/aggregates/player"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/trade"
+)
+
+var openTrade = define[openTradeBody, openTradeResult](Command{
+	Name:     "open-trade",
+	Summary:  "Put two players in a trade room",
+	Role:     access.Server,
+	Refusals: []commit.Code{player.Unknown, player.Same, player.Busy, trade.LevelTooLow, trade.AccountTooNew, trade.CapReached, commit.FeatureOff},
+})
+
+type openTradeBody struct {
+	Players player.Pair `json:"players" nullable:"false"`
+}
+
+type openTradeResult struct {
+	Trade     string           `json:"trade"`
+	Fee       int64            `json:"fee" doc:"What each side will pay."`
+	Rules     int              `json:"rules" doc:"The rule-set version that the trade will finish under."`
+	ExpiresAt calendar.Instant `json:"expires_at"`
+}
+
+func (b *openTradeBody) decide(s *realm.State, m realm.Moment) (openTradeResult, Outcome, error) {
+	room, err := s.OpenTrade(m, b.Players)
+	if err != nil {
+		return openTradeResult{}, Outcome{}, err
+	}
+	return openTradeResult{Trade: room.Trade, Fee: room.Fee, Rules: room.Rules, ExpiresAt: room.ExpiresAt}, emit(room), nil
+}
+
+// InRoom is part of each body in which a player acts in a room.
+type InRoom struct {
+	Trade  string    `json:"trade" minLength:"1" maxLength:"128"`
+	Player player.ID `json:"player"`
+}
+
+func taken(step realm.TradeStep) Outcome { return Outcome{Events: step.Events, Rules: step.Rules} }
+
+var offerCard = define[offerCardBody, offerCardResult](Command{
+	Name:     "offer-card",
+	Summary:  "Offer a vault card in a trade room, in place of any earlier offer",
+	Role:     access.Server,
+	Refusals: []commit.Code{trade.NotOpen, trade.NotInTrade, books.NotInVault},
+})
+
+type offerCardBody struct {
+	InRoom
+	Card ruleset.CardID `json:"card" minimum:"1"`
+}
+
+type offerCardResult struct {
+	Terms int `json:"terms" doc:"The number of the terms as they now are, for confirm-trade."`
+}
+
+func (b *offerCardBody) decide(s *realm.State, m realm.Moment) (offerCardResult, Outcome, error) {
+	step, err := s.OfferCard(m, b.Trade, b.Player, b.Card)
+	return offerCardResult{Terms: step.Terms}, taken(step), err
+}
+
+var confirmTrade = define[confirmTradeBody, confirmTradeResult](Command{
+	Name:    "confirm-trade",
+	Summary: "Consent to a trade's terms; the second consent settles it",
+	Role:    access.Server,
+	Refusals: []commit.Code{
+		trade.NotOpen, trade.NotInTrade, trade.TermsChanged, trade.OfferMissing,
+		trade.LevelTooLow, trade.AccountTooNew, trade.CapReached, books.NotInVault, books.InsufficientStars, limits.Reached,
+	},
+})
+
+type confirmTradeBody struct {
+	InRoom
+	Terms int `json:"terms" minimum:"0" doc:"The number of the terms that the player saw."`
+}
+
+type confirmTradeResult struct {
+	Status    string           `json:"status" enum:"open,settled"`
+	HeldUntil calendar.Instant `json:"held_until,omitzero" doc:"When the swapped copies enter the vault."`
+}
+
+func (b *confirmTradeBody) decide(s *realm.State, m realm.Moment) (confirmTradeResult, Outcome, error) {
+	step, err := s.ConfirmTrade(m, b.Trade, b.Player, b.Terms)
+	if step.Swap == nil {
+		return confirmTradeResult{Status: "open"}, taken(step), err
+	}
+	return confirmTradeResult{Status: "settled", HeldUntil: step.Swap.HeldUntil}, taken(step), err
+}
+
+var cancelTrade = define[cancelTradeBody, done](Command{
+	Name:        "cancel-trade",
+	Summary:     "Leave a trade room, with nothing moved",
+	Role:        access.Server,
+	Refusals:    []commit.Code{trade.NotOpen, trade.NotInTrade},
+	WhileFrozen: true,
+})
+
+type cancelTradeBody struct{ InRoom }
+
+func (b *cancelTradeBody) decide(s *realm.State, _ realm.Moment) (done, Outcome, error) {
+	step, err := s.CancelTrade(b.Trade, b.Player)
+	return done{}, taken(step), err
+}
