@@ -48,7 +48,8 @@ type read struct {
 // viewer is what a read is given.
 type viewer struct {
 	*projections.Reader
-	now calendar.Instant
+	realm *commands.Realm
+	now   calendar.Instant
 	// staff may see shop passwords.
 	staff bool
 }
@@ -73,7 +74,7 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 		}
 		var result any
 		err = s.Views.Realm(r.ID()).Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
-			result, err = entry.run(params, &viewer{Reader: reader, now: r.Now(), staff: isStaff(who)})
+			result, err = entry.run(params, &viewer{Reader: reader, realm: r, now: r.Now(), staff: isStaff(who)})
 			return err
 		})
 		if err != nil {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"slices"
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/player"
@@ -28,7 +29,7 @@ func (p PageParams) paging() projections.Paging {
 	return projections.Paging{Limit: cmp.Or(p.Limit, projections.DefaultPageSize), Cursor: p.Cursor}
 }
 
-type movementParams struct {
+type historyParams struct {
 	Player player.ID `json:"player"`
 	PageParams
 }
@@ -59,17 +60,19 @@ type rulesParams struct {
 }
 
 // reads lists every read of a realm.
-var reads = []*read{
+var reads = slices.Concat(coreReads, economyReads, matchReads, serverReads)
+
+var coreReads = []*read{
 	defineRead(read{id: "get-player", path: "/players/:player", summary: "A player's account"},
 		func(p *playerAtParams, v *viewer) (projections.Player, error) {
 			return v.Player(p.Player, v.now, p.AsOf)
 		}),
 
 	defineRead(read{id: "get-cards", path: "/players/:player/cards", summary: "Every card that a player owns"},
-		func(p *playerParams, v *viewer) (projections.Collection, error) { return v.Cards(p.Player) }),
+		func(p *playerParams, v *viewer) (projections.Collection, error) { return v.Cards(p.Player, v.now) }),
 
 	defineRead(read{id: "list-movements", path: "/players/:player/movements", summary: "A player's movements, newest first"},
-		func(p *movementParams, v *viewer) (projections.Page[projections.Movement], error) {
+		func(p *historyParams, v *viewer) (projections.Page[projections.Movement], error) {
 			return v.Movements(p.Player, p.paging())
 		}),
 
@@ -87,7 +90,7 @@ var reads = []*read{
 		}),
 
 	defineRead(read{id: "get-draw", path: "/draws/:draw", summary: "A draw's commitment, and its receipt once it is over", audience: everyone},
-		func(p *drawParams, v *viewer) (projections.Receipt, error) { return v.Draw(p.Draw) }),
+		func(p *drawParams, v *viewer) (projections.Receipt, error) { return v.Draw(p.Draw, v.realm.DrawSecret) }),
 
 	defineRead(read{id: "get-rules", path: "/rules", summary: "One version of the rule set, and what it changed", audience: everyone},
 		func(p *rulesParams, v *viewer) (projections.PublishedRules, error) {

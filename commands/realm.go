@@ -7,6 +7,7 @@ import (
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/draw"
 	"starledger/aggregates/realm"
 )
 
@@ -128,6 +129,11 @@ func (r *Realm) Now() calendar.Instant {
 		return r.node.now(facts.At)
 	}
 	return r.node.now(0)
+}
+
+// DrawSecret derives the secret of a draw that is over, in a realm that has loaded.
+func (r *Realm) DrawSecret(masterKey, id string) draw.Secret {
+	return r.Facts().DrawSecret(r.node.config.Secrets, masterKey, id)
 }
 
 // Sync returns facts that include every commit answered before the call, on

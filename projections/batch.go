@@ -1,102 +1,130 @@
 package projections
 
 import (
+	"cmp"
 	"context"
 
-	"starledger/aggregates/access"
-	"starledger/aggregates/books"
 	"starledger/aggregates/commit"
-	"starledger/aggregates/duel"
-	"starledger/aggregates/player"
-	"starledger/aggregates/rulebook"
-	"starledger/aggregates/starter"
 )
 
 // maxBatchMovements ends a batch early when its commits move many cards each.
 const maxBatchMovements = 32_768
 
-// batch turns commits into the rows of one transaction.
+// batch turns commits into the rows of one transaction. It gathers rows and
+// writes them in bulk, and keeps the first error, after which it writes nothing.
 type batch struct {
+	ctx      context.Context
 	tx       Tx
+	reader   *Reader
 	progress progress
-	rules    *ruleCache
+	err      error
 
-	players playerRows
-	books   bookRows
-	duels   duelRows
-	deals   []any
+	gathered []*gathered
+	players  playerRows
+	books    bookRows
+	flows    flowRows
+	profiles profileRows
+	boards   boardRows
 }
 
-func newBatch(p *Projector, tx Tx, from progress) *batch {
+// gathered are the rows that wait to be written to a table.
+type gathered struct {
+	table  *Table
+	values []any
+	// starts says where the row with each key begins in values.
+	starts map[string]int
+}
+
+func newBatch(ctx context.Context, p *Projector, tx Tx, from progress) *batch {
 	return &batch{
-		tx: tx, progress: from, rules: &p.rules,
-		players: playerRows{}, books: newBookRows(p.accounts, from.movements), duels: duelRows{wins: map[winsKey]winsRow{}},
+		ctx: ctx, tx: tx, reader: &Reader{ctx: ctx, q: tx, cache: &p.rules}, progress: from,
+		players: playerRows{}, books: newBookRows(p.accounts, from.movements),
+		flows: flowRows{sums: map[flowKey]*Flow{}}, profiles: profileRows{}, boards: boardRows{},
 	}
 }
 
 // apply writes the first commits, at least one, and returns the new progress.
-func (b *batch) apply(ctx context.Context, commits []*commit.Commit) (progress, error) {
+func (b *batch) apply(commits []*commit.Commit) (progress, error) {
 	for i, c := range commits {
 		if b.books.want(c); b.books.expected >= maxBatchMovements {
 			commits = commits[:i+1]
 			break
 		}
 	}
-	if err := b.books.load(ctx, b.tx); err != nil {
-		return b.progress, err
-	}
+	b.err = b.books.load(b.ctx, b.tx)
 	for _, c := range commits {
 		for _, event := range c.Events {
-			if err := b.fold(ctx, c, event); err != nil {
-				return b.progress, err
+			if b.err != nil {
+				return b.progress, b.err
 			}
+			b.fold(c, event)
 		}
 	}
 	b.progress.mark, b.progress.movements = commits[len(commits)-1].Mark(), b.books.lastID
-	for _, rows := range []struct {
-		table  *Table
-		values []any
-	}{
-		{playersTable, b.players.values()},
-		{accountsTable, b.books.accountValues()},
-		{holdingsTable, b.books.holdingValues()},
-		{movementsTable, b.books.movements},
-		{starterDealsTable, b.deals},
-		{duelStartsTable, b.duels.starts},
-		{duelEndsTable, b.duels.ends},
-		{winsTable, b.duels.winsValues()},
-	} {
-		if len(rows.values) == 0 {
-			continue
-		}
-		if err := b.tx.Put(ctx, rows.table, rows.values); err != nil {
-			return b.progress, err
-		}
+	b.put(playersTable, b.players.values())
+	b.put(accountsTable, b.books.accountValues())
+	b.put(holdingsTable, b.books.holdingValues())
+	b.put(movementsTable, b.books.movements)
+	b.put(holdsTable, b.books.holds)
+	b.put(flowsTable, b.flows.values())
+	b.put(profilesTable, b.profiles.values())
+	b.putBoards()
+	for _, g := range b.gathered {
+		b.flush(g.table)
 	}
-	return b.progress, writeProgress(ctx, b.tx, b.progress)
+	if b.err != nil {
+		return b.progress, b.err
+	}
+	return b.progress, writeProgress(b.ctx, b.tx, b.progress)
 }
 
-// fold gathers the rows of frequent events, and writes those of rare ones at once.
-func (b *batch) fold(ctx context.Context, c *commit.Commit, event commit.Event) error {
-	switch e := event.(type) {
-	case *books.Moved:
-		b.books.move(c, e)
-	case *duel.Started:
-		b.duels.start(c, e)
-	case *duel.Ended:
-		b.duels.end(c, e)
-	case *player.Registered:
-		b.players.name(c, e.Player, "")
-	case *player.Named:
-		b.players.name(c, e.Player, e.Name)
-	case *starter.Dealt:
-		b.deals = appendDeal(b.deals, c, e)
-	case *rulebook.Published:
-		return b.publishRules(ctx, c, e)
-	case *access.KeyCreated:
-		return createKey(ctx, b.tx, c, e)
-	case *access.KeyRevoked:
-		return revokeKey(ctx, b.tx, c, e)
+func (b *batch) fail(err error) { b.err = cmp.Or(b.err, err) }
+
+func (b *batch) rowsOf(table *Table) *gathered {
+	for _, g := range b.gathered {
+		if g.table == table {
+			return g
+		}
 	}
-	return nil
+	b.gathered = append(b.gathered, &gathered{table: table, starts: map[string]int{}})
+	return b.gathered[len(b.gathered)-1]
+}
+
+// add gathers a new row.
+func (b *batch) add(table *Table, values ...any) {
+	g := b.rowsOf(table)
+	g.values = append(g.values, values...)
+}
+
+// set gathers a row in place of any earlier one with its key.
+func (b *batch) set(table *Table, key string, values ...any) {
+	g := b.rowsOf(table)
+	if start, seen := g.starts[key]; seen {
+		copy(g.values[start:], values)
+		return
+	}
+	g.starts[key], g.values = len(g.values), append(g.values, values...)
+}
+
+func (b *batch) put(table *Table, values []any) {
+	if b.err == nil && len(values) > 0 {
+		b.err = b.tx.Put(b.ctx, table, values)
+	}
+}
+
+// flush writes a table's gathered rows, so that a statement sees them.
+func (b *batch) flush(table *Table) {
+	if table != nil {
+		g := b.rowsOf(table)
+		b.put(table, g.values)
+		g.values = nil
+		clear(g.starts)
+	}
+}
+
+// exec runs a statement after the gathered rows of the table that it changes, if it has any.
+func (b *batch) exec(table *Table, statement string, args ...any) {
+	if b.flush(table); b.err == nil {
+		b.err = b.tx.Exec(b.ctx, statement, args...)
+	}
 }

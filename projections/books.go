@@ -22,6 +22,8 @@ var (
 		from_account text, from_balance bigint, from_previous bigint, to_account text, to_balance bigint, to_previous bigint,
 		kind text, cause text, reason text, sender text, rules bigint`, "")
 
+	holdsTable = newTable("holds", "account text, until timestamptz, movement bigint, card bigint, copies bigint", "")
+
 	// SQLite keeps the order of a cross join, and so uses the primary key.
 	accountLookup = newLookup(`with wanted (account) as (values %s)
 		select a.account, a.stars, a.last_movement from wanted w cross join accounts a where a.account = w.account`, Text)
@@ -67,6 +69,7 @@ type bookRows struct {
 	expected  int
 	lastID    int64
 	movements []any
+	holds     []any
 }
 
 func newBookRows(cache accountCache, lastID int64) bookRows {
@@ -166,6 +169,12 @@ func (b *bookRows) move(c *commit.Commit, e *books.Moved) {
 			giver.bound, taker.bound = giver.bound-copies, taker.bound+copies
 		}
 		add("card:"+strconv.Itoa(int(card)), copies, &giver.copies, &taker.copies)
+		if e.HeldUntil != 0 {
+			b.holds = append(b.holds, string(e.To), e.HeldUntil, b.lastID, int64(card), copies)
+		}
+		if e.EndsHold != 0 {
+			b.holds = append(b.holds, string(e.From), e.EndsHold, b.lastID, int64(card), -copies)
+		}
 	}
 }
 

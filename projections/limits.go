@@ -56,12 +56,12 @@ func (r *Reader) counters(id player.ID, current ruleVersion, now calendar.Instan
 		rewards, summed := sums[c.Period.From]
 		if !summed {
 			err := r.q.Query(r.ctx, `
-				select coalesce(card, 0), coalesce(rarity, ''), count(*), cast(sum(stars) as bigint)
-				from rewards where player = $1 and at >= $2 group by card, rarity`,
+				select coalesce(card, 0), coalesce(rarity, ''), traded, count(*), cast(sum(stars) as bigint)
+				from rewards where player = $1 and at >= $2 group by card, rarity, traded`,
 				[]any{string(id), c.Period.From}, func(row Row) error {
 					rewards = append(rewards, limits.Reward{At: c.Period.From})
 					sum := &rewards[len(rewards)-1]
-					return row.Scan(&sum.Card, &sum.Rarity, &sum.Times, &sum.Stars)
+					return row.Scan(&sum.Card, &sum.Rarity, &sum.Traded, &sum.Times, &sum.Stars)
 				})
 			if err != nil {
 				return nil, err

@@ -4,7 +4,6 @@ import (
 	"starledger/aggregates/books"
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/player"
-	"starledger/aggregates/ruleset"
 )
 
 // Movement is one change of one of a player's balances.
@@ -15,9 +14,9 @@ type Movement struct {
 	Amount       int64            `json:"amount" doc:"Negative when the asset left the player."`
 	Balance      int64            `json:"balance" doc:"The player's balance of the asset afterwards."`
 	Counterparty string           `json:"counterparty" doc:"A player's id, or a system account such as @rewards."`
-	Kind         books.Kind       `json:"kind" example:"duel_reward" doc:"starter_deck, duel_reward, grant or transfer. More may be added."`
+	Kind         books.Kind       `json:"kind" example:"duel_reward" doc:"A stable code, such as trade or trade_fee. More may be added."`
 	Reason       string           `json:"reason" doc:"The admin's words for a correction, and otherwise the kind."`
-	Cause        string           `json:"cause" doc:"The id of the duel, draw or correction."`
+	Cause        string           `json:"cause" doc:"The id of the duel, draw, trade, match or the like."`
 	Sender       string           `json:"sender" doc:"The id of the key that sent the command, or root."`
 	Rules        int              `json:"rules" doc:"The rule-set version."`
 }
@@ -75,48 +74,4 @@ func (r *Reader) starsAt(id player.ID, at calendar.Instant) (stars int64, err er
 			from chain c cross join movements m where m.id = c.previous and not c.reached)
 		select balance from chain where reached`, []any{string(id), at}, &stars)
 	return stars, err
-}
-
-// Collection is every card that a player owns.
-type Collection struct {
-	Items []OwnedCard `json:"items"`
-}
-
-// OwnedCard is a player's copies of one card.
-type OwnedCard struct {
-	Card    ruleset.CardID `json:"card"`
-	Name    string         `json:"name,omitzero"`
-	Copies  int            `json:"copies"`
-	Bound   int            `json:"bound" doc:"The copies that can never be traded or staked."`
-	Vault   int            `json:"vault" doc:"The copies that can be traded or staked."`
-	Retired bool           `json:"retired,omitzero" doc:"True if the current rule set no longer has the card."`
-}
-
-// Cards returns a player's collection, in order of card.
-func (r *Reader) Cards(id player.ID) (Collection, error) {
-	current, err := r.playerRules(id)
-	if err != nil {
-		return Collection{}, err
-	}
-	cards, err := r.holdings(id)
-	for i := range cards {
-		owned := &cards[i]
-		owned.Vault = owned.Copies - owned.Bound
-		if card := current.rules.Card(owned.Card); card != nil {
-			owned.Name = card.Name
-		} else {
-			owned.Retired = true
-		}
-	}
-	return Collection{Items: cards}, err
-}
-
-func (r *Reader) holdings(id player.ID) (cards []OwnedCard, err error) {
-	err = r.q.Query(r.ctx, `select card, copies, bound from holdings where account = $1 and copies > 0 order by card`,
-		[]any{string(id)}, func(row Row) error {
-			cards = append(cards, OwnedCard{})
-			owned := &cards[len(cards)-1]
-			return row.Scan(&owned.Card, &owned.Copies, &owned.Bound)
-		})
-	return cards, err
 }

@@ -1,16 +1,23 @@
 package projections
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/freeze"
 	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
 )
 
-var playersTable = newTable("players", "player text, name text, registered_at timestamptz",
-	"on conflict (player) do update set name = excluded.name")
+var (
+	playersTable = newTable("players", "player text, name text, registered_at timestamptz",
+		"on conflict (player) do update set name = excluded.name")
+	importsTable    = newTable("imports", "player text, since timestamptz, welcome_opened boolean", "")
+	levelStepsTable = newTable("level_steps", "player text, position bigint, at timestamptz, story_opponents bigint, online_wins bigint", "")
+)
 
 type playerRow struct {
 	name string
@@ -37,31 +44,47 @@ func (p playerRows) values() (values []any) {
 	return values
 }
 
+func (b *batch) importPlayer(c *commit.Commit, e *player.Imported) {
+	b.add(importsTable, string(e.Player), e.Since, e.WelcomeOpened)
+	b.stepLevel(c, e.Player, len(e.Beaten), e.OnlineWins)
+}
+
+func (b *batch) stepLevel(c *commit.Commit, id player.ID, storyOpponents, onlineWins int) {
+	b.add(levelStepsTable, string(id), c.Position, c.At, int64(storyOpponents), int64(onlineWins))
+}
+
 // Player is a player's account.
 type Player struct {
 	Player       player.ID        `json:"player"`
 	Name         *string          `json:"name" doc:"The latest display name, whatever as_of says."`
 	RegisteredAt calendar.Instant `json:"registered_at"`
+	CreatedAt    calendar.Instant `json:"created_at" doc:"The account's date, which for an imported player is before registered_at."`
 	Stars        int64            `json:"stars" doc:"The stars that can be spent."`
 	Staked       int64            `json:"staked" doc:"The stars that are in escrow."`
 	Level        int              `json:"level"`
-	Freeze       *Freeze          `json:"freeze"`
+	Freeze       *freeze.Freeze   `json:"freeze"`
 	Activity     *player.Activity `json:"activity" doc:"What keeps the player busy."`
 }
 
-// Freeze is a freeze that is in force. No command freezes a player yet.
-type Freeze struct{}
-
 func (r *Reader) findPlayer(id player.ID) (Player, error) {
 	p := Player{Player: id}
-	found, err := queryOne(r.ctx, r.q, `
-		select p.name, p.registered_at, coalesce(a.stars, 0)
-		from players p left join accounts a on a.account = p.player where p.player = $1`,
-		[]any{string(id)}, &p.Name, &p.RegisteredAt, &p.Stars)
+	found, err := r.one(`
+		select p.name, p.registered_at, coalesce(i.since, p.registered_at), coalesce(a.stars, 0)
+		from players p left join accounts a on a.account = p.player left join imports i on i.player = p.player where p.player = $1`,
+		[]any{string(id)}, &p.Name, &p.RegisteredAt, &p.CreatedAt, &p.Stars)
 	if err == nil && !found {
 		err = notFound(player.Unknown, "there is no player %s", id)
 	}
 	return p, err
+}
+
+// level adds up a player's level from the commits up to through.
+func (r *Reader) level(rules *ruleset.RuleSet, id player.ID, through calendar.Instant) (player.Level, error) {
+	var story, online int
+	_, err := r.one(`
+		select cast(coalesce(sum(story_opponents), 0) as bigint), cast(coalesce(sum(online_wins), 0) as bigint)
+		from level_steps where player = $1 and at <= $2`, []any{string(id), through}, &story, &online)
+	return player.LevelOf(rules, story, online), err
 }
 
 // playerRules returns the current rule set, for a read about a player who must exist.
@@ -89,13 +112,13 @@ func (r *Reader) Player(id player.ID, now calendar.Instant, asOf *calendar.Insta
 			return p, err
 		}
 	}
-	_, err = queryOne(r.ctx, r.q, `select count(*) from wins where player = $1 and story_won_at <= $2`, []any{string(id), through}, &p.Level)
+	version, err := r.rulesAt(through)
 	if err != nil {
 		return p, err
 	}
-	open, err := r.openDuel(id, through, now)
-	if open != nil {
-		p.Activity = new(open.Activity())
-	}
-	return p, err
+	level, levelErr := r.level(version.rules, id, through)
+	frozen, freezeErr := r.freezeOf(id, through, now)
+	busy, err := r.occupation(id, through, now)
+	p.Level, p.Freeze, p.Activity, p.Staked = level.Level, frozen.Shown(version.rules.Freeze), busy.activity, busy.staked
+	return p, cmp.Or(levelErr, freezeErr, err)
 }

@@ -231,5 +231,5 @@ func (p *Projector) apply(ctx context.Context, tx Tx, commits []*commit.Commit) 
 	if done < 0 || done >= int64(len(commits)) || commits[done].Previous != found.mark.Hash {
 		return found, nil
 	}
-	return newBatch(p, tx, found).apply(ctx, commits[done:])
+	return newBatch(ctx, p, tx, found).apply(commits[done:])
 }

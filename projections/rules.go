@@ -1,7 +1,6 @@
 package projections
 
 import (
-	"context"
 	"encoding/base64"
 	"errors"
 	"math"
@@ -44,18 +43,19 @@ func (c *ruleCache) put(digest string, rules *ruleset.RuleSet) {
 	c.rules[digest] = rules
 }
 
-func (b *batch) publishRules(ctx context.Context, c *commit.Commit, e *rulebook.Published) error {
+func (b *batch) publishRules(c *commit.Commit, e *rulebook.Published) error {
 	var before ruleVersion
 	after, err := rulebook.Unpack(e)
 	if err == nil && e.Version > 1 {
-		before, err = (&Reader{ctx: ctx, q: b.tx, cache: b.rules}).ruleVersion(e.Version - 1)
+		before, err = b.reader.ruleVersion(e.Version - 1)
 	}
 	if err != nil {
 		return err
 	}
-	b.rules.put(e.Digest, after.Rules)
+	b.reader.cache.put(e.Digest, after.Rules)
+	b.flows.zone, b.flows.today = after.Rules.Timezone, calendar.Period{}
 	changes := ruleset.Diff(before.rules, after.Rules)
-	return b.tx.Exec(ctx, `
+	return b.tx.Exec(b.ctx, `
 		insert into rule_sets (version, position, published_at, published_by, digest, change_count, live_events, changes, packed)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
 		int64(e.Version), c.Position, c.At, c.Sender, e.Digest, int64(len(changes)), toJSON(e.LiveEvents),
@@ -103,6 +103,15 @@ func (r *Reader) ruleVersion(version int) (v ruleVersion, err error) {
 	return v, err
 }
 
+// rulesAt returns the version that was current at the end of an instant.
+func (r *Reader) rulesAt(at calendar.Instant) (ruleVersion, error) {
+	version := 1
+	if _, err := r.one(`select version from rule_sets where published_at <= $1 order by version desc limit 1`, []any{at}, &version); err != nil {
+		return ruleVersion{}, err
+	}
+	return r.ruleVersion(version)
+}
+
 // Publication says who published a version, and when.
 type Publication struct {
 	Version     int              `json:"version"`
@@ -144,13 +153,8 @@ func (r *Reader) Rules(version int, withPasswords bool) (PublishedRules, error) 
 
 // Publications returns a page of the versions, newest first.
 func (r *Reader) Publications(paging Paging, withDigests bool) (Page[Publication], error) {
-	const list = "versions"
-	start, err := paging.start(list)
-	if err != nil {
-		return Page[Publication]{}, err
-	}
-	return readPage(r, list, paging, `select `+publicationColumns+` from rule_sets where version <= $1 order by version desc limit $2`,
-		[]any{start, int64(paging.Limit + 1)}, func(row Row) (int64, Publication, error) {
+	return readLatest(r, "versions", paging, `select `+publicationColumns+` from rule_sets where version <= $1 order by version desc limit $2`,
+		func(row Row) (int64, Publication, error) {
 			var p Publication
 			err := row.Scan(p.destinations()...)
 			if !withDigests {

@@ -3,19 +3,30 @@ package projections
 import (
 	"context"
 	"crypto/rand"
-	_ "embed"
+	"embed"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"starledger/aggregates/commit"
 )
 
-//go:embed schema.sql
-var firstSchema string
+//go:embed schema
+var firstSchema embed.FS
+
+// script returns the files of a folder as one migration, in order of name.
+func script(folder embed.FS) (sql string) {
+	names, _ := fs.Glob(folder, "*/*.sql") // The pattern is sound.
+	for _, name := range names {
+		text, _ := folder.ReadFile(name) // An embedded file is always there.
+		sql += string(text)
+	}
+	return sql
+}
 
 // migrations take the views from each version to the next, starting from none.
 // A released migration is never edited.
-var migrations = []string{firstSchema}
+var migrations = []string{script(firstSchema)}
 
 // progress is how far the views reach.
 type progress struct {

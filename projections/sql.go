@@ -1,6 +1,7 @@
 package projections
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -82,4 +83,44 @@ func toJSON[T any](value T) string {
 		panic(err)
 	}
 	return string(text)
+}
+
+// fromJSON decodes a column that toJSON wrote, unless it is empty.
+func fromJSON[T any](text string, into *T) error {
+	if text == "" {
+		return nil
+	}
+	return json.Unmarshal([]byte(text), into)
+}
+
+// orNil turns the zero value into JSON's null.
+func orNil[T comparable](value T) *T {
+	if orNull(value) == nil {
+		return nil
+	}
+	return &value
+}
+
+// readAll returns the rows of a query that is known to give few.
+func readAll[T any](r *Reader, query string, scan func(Row, *T) error, args ...any) (items []T, err error) {
+	err = r.q.Query(r.ctx, query, args, func(row Row) error {
+		items = append(items, *new(T))
+		return scan(row, &items[len(items)-1])
+	})
+	return items, err
+}
+
+// one is queryOne within a read.
+func (r *Reader) one(query string, args []any, destinations ...any) (found bool, err error) {
+	return queryOne(r.ctx, r.q, query, args, destinations...)
+}
+
+// readOne returns the item that a list's query gives for an id, or missing.
+func readOne[T any](r *Reader, query string, scan func(Row) (int64, T, error), id string, missing error) (item T, err error) {
+	err = r.q.Query(r.ctx, query, []any{id}, func(row Row) (err error) {
+		_, item, err = scan(row)
+		missing = nil
+		return err
+	})
+	return item, cmp.Or(err, missing)
 }

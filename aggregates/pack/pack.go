@@ -74,8 +74,15 @@ func Fill(rules *ruleset.RuleSet, contents ruleset.PackContents, choose func([]d
 	return cards, picks
 }
 
-// Receipt returns the picks that gave some cards.
-func Receipt(rules *ruleset.RuleSet, contents ruleset.PackContents, cards []ruleset.CardID) []draw.Pick {
+// Receipt returns the picks that gave the cards of a shop pack, or for an empty
+// id those of the welcome pack.
+func Receipt(rules *ruleset.RuleSet, id string, cards []ruleset.CardID) []draw.Pick {
+	var contents ruleset.PackContents
+	if sold, err := Find(rules, id); err == nil {
+		contents = sold.PackContents
+	} else {
+		contents = rules.WelcomePack.PackContents
+	}
 	var chosen []int64
 	for _, card := range cards {
 		chosen = append(chosen, int64(slices.Index(Rarities[:], rules.Card(card).Rarity)), int64(card))

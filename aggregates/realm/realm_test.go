@@ -103,8 +103,8 @@ func (g *game) decide(random *rand.Rand, draft rulebook.Draft) ([]commit.Event, 
 	case n < 26:
 		return []commit.Event{g.Rulebook.Publish(draft, g.now)}, nil
 	case n < 60:
-		_, events, err := g.StartDuel(g.moment(), someone(), ruleset.OpponentID(1+random.IntN(3)), duel.Story)
-		return events, err
+		started, err := g.StartDuel(g.moment(), someone(), ruleset.OpponentID(1+random.IntN(3)), duel.Story)
+		return []commit.Event{started}, err
 	}
 	report := DuelReport{Outcome: []duel.Outcome{duel.Win, duel.Win, "loss"}[random.IntN(3)], Rank: "S", Axis: "TEC"}
 	if p, _ := g.roster.Find(someone()); p.Activity != nil {
@@ -179,22 +179,6 @@ func replay(t *testing.T, s *State, log []commit.Record) {
 			t.Fatal(err)
 		}
 	}
-}
-
-func TestDecisionsDoNotWaitForTheTimer(t *testing.T) {
-	g := newGame(t, sampleDraft(t))
-	g.commit(&player.Registered{Player: "ann"})
-	started, events, _ := g.StartDuel(g.moment(), "ann", 1, duel.Story)
-	g.commit(events...)
-	g.now = started.ExpiresAt
-	if _, err := g.FinishDuel(g.moment(), DuelReport{Duel: started.Duel, Outcome: "loss"}); err == nil || !strings.Contains(err.Error(), "expired") {
-		t.Errorf("an overdue duel finishes with %v", err)
-	}
-	_, events, err := g.StartDuel(g.moment(), "ann", 1, duel.Story)
-	if err != nil || len(events) != 2 || events[0].(*duel.Ended).Outcome != duel.Expired {
-		t.Fatalf("a new duel gives %v, %v", events, err)
-	}
-	g.commit(events...)
 }
 
 func TestTheFoldRefusesAnImpossibleHistory(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
+	"starledger/aggregates/match"
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/ruleset"
@@ -27,6 +28,8 @@ func NewRegistry() huma.Registry {
 	registry.RegisterTypeAlias(reflect.TypeFor[calendar.Duration](), reflect.TypeFor[durationSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[commit.Hash](), reflect.TypeFor[hashSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[anySchema]())
+	registry.RegisterTypeAlias(reflect.TypeFor[match.Optional[int]](), reflect.TypeFor[int]())
+	registry.RegisterTypeAlias(reflect.TypeFor[match.Optional[float64]](), reflect.TypeFor[float64]())
 	return registry
 }
 

@@ -1,9 +1,25 @@
--- The views of one realm, version 1. docs/views.md explains each column.
+-- Players, their books, and the realm itself. docs/views.md explains the tables.
 
 create table players (
     player        text primary key,
     name          text,
     registered_at timestamptz not null
+) /*clustered*/;
+
+create table imports (
+    player         text primary key,
+    since          timestamptz not null,
+    welcome_opened boolean not null
+) /*clustered*/;
+
+-- A level is never stored: it is the sum of these.
+create table level_steps (
+    player          text not null,
+    position        bigint not null,
+    at              timestamptz not null,
+    story_opponents bigint not null,
+    online_wins     bigint not null,
+    primary key (player, position)
 ) /*clustered*/;
 
 create table accounts (
@@ -18,6 +34,23 @@ create table holdings (
     copies  bigint not null,
     bound   bigint not null,
     primary key (account, card)
+) /*clustered*/;
+
+create index holdings_by_card on holdings (card, account);
+
+create table decks (
+    player text primary key,
+    cards  text not null
+) /*clustered*/;
+
+-- A copy that leaves while it is held has a second row, with negative copies.
+create table holds (
+    account  text not null,
+    until    timestamptz not null,
+    movement bigint not null,
+    card     bigint not null,
+    copies   bigint not null,
+    primary key (account, until, movement)
 ) /*clustered*/;
 
 create view balances as
@@ -46,68 +79,43 @@ create table movements (
     rules         bigint not null
 );
 
-create table starter_deals (
-    draw     text primary key,
+create table flows (
+    day             text not null,
+    kind            text not null,
+    stars_created   bigint not null,
+    stars_destroyed bigint not null,
+    cards_created   bigint not null,
+    cards_destroyed bigint not null,
+    primary key (day, kind)
+) /*clustered*/;
+
+create table voids (
+    subject  text primary key,
     position bigint not null,
     at       timestamptz not null,
-    player   text not null,
-    style    text not null,
-    rules    bigint not null,
-    secret   text not null,
-    cards    text not null
+    sender   text not null,
+    reason   text not null,
+    details  text not null
 ) /*clustered*/;
 
-create table duel_starts (
-    duel       text primary key,
-    position   bigint not null,
-    at         timestamptz not null,
+-- What keeps players busy, but for duels, which are too many to be written twice.
+create table activities (
     player     text not null,
-    opponent   bigint not null,
+    position   bigint not null,
     kind       text not null,
-    tier       text not null,
+    id         text not null,
     rules      bigint not null,
-    allowance  text not null,
-    commitment text not null,
-    expires_at timestamptz not null
+    server     text,
+    arena      text,
+    reason     text,
+    staked     bigint not null,
+    started_at timestamptz not null,
+    expires_at timestamptz not null,
+    ended_at   timestamptz,
+    primary key (player, position)
 ) /*clustered*/;
 
-create index duel_starts_by_player on duel_starts (player, position);
-
-create table duel_ends (
-    duel           text primary key,
-    position       bigint not null,
-    at             timestamptz not null,
-    player         text not null,
-    outcome        text not null,
-    rank           text,
-    axis           text,
-    secret         text not null,
-    player_seed    text not null,
-    odds           text,
-    card           bigint,
-    rarity         text,
-    stars          bigint not null,
-    stars_withheld bigint not null
-) /*clustered*/;
-
-create index rewards_by_player on duel_ends (player, at) where odds is not null;
-
-create view duels as
-    select s.duel, s.player, s.opponent, s.kind, s.tier, s.rules, s.at as started_at, s.expires_at,
-           e.at as ended_at, e.outcome, e.rank, e.axis, e.card, e.stars, e.stars_withheld
-    from duel_starts s left join duel_ends e on e.duel = s.duel;
-
-create view rewards as
-    select player, at, duel, card, rarity, stars from duel_ends where odds is not null;
-
-create table wins (
-    player       text not null,
-    opponent     bigint not null,
-    season       text not null,
-    season_wins  bigint not null,
-    story_won_at timestamptz,
-    primary key (player, opponent)
-) /*clustered*/;
+create index activities_open on activities (player) where ended_at is null;
 
 create table rule_sets (
     version      bigint primary key,

@@ -1,0 +1,70 @@
+package projections
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/freeze"
+	"starledger/aggregates/player"
+	"starledger/aggregates/trade"
+	"starledger/aggregates/wager"
+)
+
+// Eligibility says whether a player can trade now.
+type Eligibility struct {
+	CanTrade    bool         `json:"can_trade"`
+	Lacks       []Lack       `json:"lacks" doc:"Everything that stands in the way, as the refusals would put it."`
+	Level       player.Level `json:"level"`
+	TradesToday int          `json:"trades_today"`
+}
+
+// Lack is one thing that keeps a player from trading.
+type Lack struct {
+	Code   commit.Code `json:"code"`
+	Detail string      `json:"detail"`
+}
+
+// Eligibility judges a player as the writer would.
+func (r *Reader) Eligibility(id player.ID, now calendar.Instant) (e Eligibility, err error) {
+	p, err := r.Player(id, now, nil)
+	current, rulesErr := r.ruleVersion(0)
+	if err = cmp.Or(err, rulesErr); err != nil {
+		return e, err
+	}
+	rules := current.rules
+	if e.Level, err = r.level(rules, id, calendar.Last); err != nil {
+		return e, err
+	}
+	_, err = r.one(`select count(*) from rewards where player = $1 and at >= $2 and traded`, []any{string(id), rules.Timezone.Day(now).From}, &e.TradesToday)
+	cards, cardsErr := r.Cards(id, now)
+
+	lacks := trade.Applicant{Player: id, Level: e.Level.Level, Since: p.CreatedAt, TradesToday: e.TradesToday}.Lacks(rules, now)
+	if rules.Trades != nil {
+		lacks = append(lacks, obstacles(p, cards, rules.Trades.Fee)...)
+	}
+	for _, lack := range lacks {
+		if refusal, ok := errors.AsType[*commit.Refusal](lack); ok {
+			e.Lacks = append(e.Lacks, Lack{Code: refusal.Code, Detail: refusal.Detail})
+		}
+	}
+	e.CanTrade = len(e.Lacks) == 0
+	return e, cmp.Or(err, cardsErr)
+}
+
+// obstacles returns what keeps a qualified player from settling a trade now. An entry may be nil.
+func obstacles(p Player, cards Collection, fee int64) (lacks []error) {
+	if p.Freeze != nil {
+		lacks = append(lacks, (&freeze.Frozen{Notice: freeze.Notice{Player: p.Player}, Since: p.Freeze.Since}).Refuse())
+	}
+	if p.Activity != nil && p.Activity.Kind != player.InTrade {
+		lacks = append(lacks, p.Activity.Refuse(p.Player))
+	}
+	if !slices.ContainsFunc(cards.Items, func(owned OwnedCard) bool { return owned.Vault > 0 }) {
+		lacks = append(lacks, commit.Refuse(wager.VaultEmpty, "%s has no card in the vault to offer", p.Player))
+	}
+	return append(lacks, books.Book{Stars: p.Stars}.CanPay(p.Player, fee))
+}

@@ -1,0 +1,196 @@
+package projections
+
+import (
+	"cmp"
+	"slices"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/ladder"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+)
+
+// UnknownLadder is the code for a ladder that no rule set in force or past season has.
+const UnknownLadder commit.Code = "unknown_ladder"
+
+// LadderSeason is one season of one ladder.
+type LadderSeason struct {
+	Ladder  string            `json:"ladder"`
+	Season  string            `json:"season" example:"2027-01" doc:"A month, a week such as 2027-W03, or all."`
+	EndsAt  *calendar.Instant `json:"ends_at" doc:"Null if the rule set has no seasons."`
+	Rated   bool              `json:"rated"`
+	Players int64             `json:"players" doc:"How many are ranked."`
+}
+
+func (s LadderSeason) key() boardKey { return boardKey{s.Ladder, s.Season} }
+
+// Standing is one player's row of a ladder.
+type Standing struct {
+	Rank      int64             `json:"rank"`
+	Player    player.ID         `json:"player"`
+	Name      *string           `json:"name"`
+	Wins      int64             `json:"wins"`
+	Losses    int64             `json:"losses"`
+	LastWinAt *calendar.Instant `json:"last_win_at"`
+	Rating    *float64          `json:"rating,omitzero" doc:"This and deviation are set on a rated ladder."`
+	Deviation *float64          `json:"deviation,omitzero"`
+}
+
+func (s standingRow) shown(rated bool) Standing {
+	standing := Standing{Player: s.player, Wins: s.wins, Losses: s.losses, LastWinAt: orNil(s.lastWin)}
+	if rated || s.rating != ladder.Initial {
+		standing.Rating, standing.Deviation = new(ladder.Points(s.rating.Rating)), new(ladder.Points(s.rating.Deviation))
+	}
+	return standing
+}
+
+// season describes a season, or for an empty name the one that holds now.
+func (r *Reader) season(id, name string, now calendar.Instant) (LadderSeason, error) {
+	current, err := r.ruleVersion(0)
+	if err != nil {
+		return LadderSeason{}, err
+	}
+	s := LadderSeason{Ladder: id, Season: cmp.Or(name, current.rules.SeasonAt(now))}
+	if period, dated := current.rules.Timezone.Named(s.Season); dated {
+		s.EndsAt = &period.Until
+	} else if s.Season != "all" {
+		return s, invalid("season: %q is not a month such as 2027-01, a week such as 2027-W03, or all", name)
+	}
+	if settings := current.rules.Ladder(id); settings != nil {
+		s.Rated = settings.Rating == ruleset.Glicko2
+	} else if ever, err := r.one(`select 1 from standing_blocks where ladder = $1 limit 1`, []any{id}, new(int)); !ever {
+		return s, cmp.Or(err, notFound(UnknownLadder, "there is no ladder %q", id))
+	}
+	_, err = r.one(`select cast(coalesce(sum(players), 0) as bigint) from standing_blocks where ladder = $1 and season = $2`, []any{id, s.Season}, &s.Players)
+	return s, err
+}
+
+// standings reads a page of a season from a place. rest completes the query: it
+// compares with $3, and orders. The ranks are left to the caller.
+func (r *Reader) standings(s LadderSeason, rest, place string, paging Paging) (Page[Standing], error) {
+	return readPage(r, "ladder", paging, `
+		select `+standingColumns+`, (select p.name from players p where p.player = s.player)
+		from standings s where s.ladder = $1 and s.season = $2 and `+rest+` limit $4`,
+		[]any{s.Ladder, s.Season, place, paging.rows()}, func(row Row) (string, Standing, error) {
+			var found standingRow
+			var name *string
+			err := found.scan(row, &name)
+			standing := found.shown(s.Rated)
+			standing.Name = name
+			return found.place(), standing, err
+		})
+}
+
+// downFrom reads a page of a season, ranked, from a place downwards.
+func (r *Reader) downFrom(s LadderSeason, place string, paging Paging) (Page[Standing], error) {
+	page, err := r.standings(s, `s.place >= $3 order by s.place`, firstPlace(place), paging)
+	rank, rankErr := r.rank(s.key(), place)
+	for i := range page.Items {
+		page.Items[i].Rank = rank + int64(i)
+	}
+	return page, cmp.Or(err, rankErr)
+}
+
+// LadderPage is a page of a season, best first.
+type LadderPage struct {
+	LadderSeason
+	Page[Standing]
+}
+
+// Ladder returns a page of a season, or for an empty name of the current one.
+func (r *Reader) Ladder(id, season string, now calendar.Instant, paging Paging) (page LadderPage, err error) {
+	first, err := paging.first("ladder")
+	if err != nil {
+		return page, err
+	}
+	if page.LadderSeason, err = r.season(id, season, now); err == nil {
+		page.Page, err = r.downFrom(page.LadderSeason, first, paging)
+	}
+	return page, err
+}
+
+// Neighbourhood is a player's place on a ladder, among those next to them.
+type Neighbourhood struct {
+	LadderSeason
+	Rank  *int64     `json:"rank" doc:"Null if the player has no counted match in the season."`
+	Items []Standing `json:"items"`
+}
+
+// Neighbourhood returns a player's row with some rows on either side. It does not
+// tell an unknown player from an unranked one, since anyone may be allowed to ask.
+func (r *Reader) Neighbourhood(id, season string, who player.ID, around int, now calendar.Instant) (n Neighbourhood, err error) {
+	if n.LadderSeason, err = r.season(id, season, now); err != nil {
+		return n, err
+	}
+	own, err := r.standingOf(n.key(), who)
+	if err != nil || own.place() == "" {
+		return n, err
+	}
+	above, aboveErr := r.standings(n.LadderSeason, `s.place < $3 and s.place > '' order by s.place desc`, own.place(), Paging{Limit: around})
+	below, err := r.downFrom(n.LadderSeason, own.place(), Paging{Limit: around + 1})
+	if err = cmp.Or(aboveErr, err); err != nil {
+		return n, err
+	}
+	n.Rank = &below.Items[0].Rank
+	for i := range above.Items {
+		above.Items[i].Rank = *n.Rank - 1 - int64(i)
+	}
+	slices.Reverse(above.Items)
+	n.Items = append(above.Items, below.Items...)
+	return n, nil
+}
+
+// LadderList has each ladder with its seasons.
+type LadderList struct {
+	Items []LadderSeasons `json:"items"`
+}
+
+// LadderSeasons is a ladder, and the seasons that can be read of it.
+type LadderSeasons struct {
+	Ladder  string   `json:"ladder"`
+	Retired bool     `json:"retired,omitzero" doc:"True if the current rule set no longer has the ladder."`
+	Seasons []string `json:"seasons" doc:"Those with a counted match, and the current one, newest first."`
+}
+
+// Ladders lists the ladders of the rule set, and then those that only past seasons have.
+func (r *Reader) Ladders(now calendar.Instant) (list LadderList, err error) {
+	current, err := r.ruleVersion(0)
+	if err != nil {
+		return list, err
+	}
+	for _, settings := range current.rules.Ladders {
+		list.Items = append(list.Items, LadderSeasons{Ladder: settings.ID, Seasons: []string{current.rules.SeasonAt(now)}})
+	}
+	played, err := readAll(r, `select ladder, season from standing_blocks where first_place = '' order by ladder, season desc`,
+		func(row Row, key *boardKey) error { return row.Scan(&key.ladder, &key.season) })
+	for _, key := range played {
+		i := slices.IndexFunc(list.Items, func(l LadderSeasons) bool { return l.Ladder == key.ladder })
+		if i < 0 {
+			i, list.Items = len(list.Items), append(list.Items, LadderSeasons{Ladder: key.ladder, Retired: true})
+		}
+		if item := &list.Items[i]; !slices.Contains(item.Seasons, key.season) {
+			item.Seasons = append(item.Seasons, key.season)
+		}
+	}
+	return list, err
+}
+
+var flagsTable = newTable("flags", "position bigint, at timestamptz, match_id text, ladder text, player_a text, player_b text, address text, streak bigint", "")
+
+// Flag is a pair who kept playing each other from one address.
+type Flag struct {
+	Position int64            `json:"position"`
+	At       calendar.Instant `json:"at"`
+	ladder.Flagged
+}
+
+// Flags returns a page of the flags, newest first.
+func (r *Reader) Flags(paging Paging) (Page[Flag], error) {
+	return readLatest(r, "flags", paging, `
+		select position, at, match_id, ladder, player_a, player_b, address, streak from flags where position <= $1 order by position desc limit $2`,
+		func(row Row) (_ int64, f Flag, err error) {
+			err = row.Scan(&f.Position, &f.At, &f.Match, &f.Ladder, &f.Players[0], &f.Players[1], &f.Address, &f.Streak)
+			return f.Position, f, err
+		})
+}
