@@ -11,6 +11,7 @@ import (
 	"starledger/aggregates/books"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/rulebook"
 	"starledger/aggregates/ruleset"
 	"starledger/infra/pgtest"
 	"starledger/infra/postgres"
@@ -52,16 +53,19 @@ func (h *history) Since(_ context.Context, mark commit.Mark, limit int) ([]*comm
 	return rest[:min(limit, len(rest))], nil
 }
 
+var noRules = rulebook.Rulebook{}.Publish(must(rulebook.NewDraft(&ruleset.RuleSet{Timezone: "UTC", Season: ruleset.NoSeasons})), 0)
+
 func (h *history) grow(count int) int64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for range count {
 		var after commit.Mark
-		var event commit.Event = &player.Registered{Player: "ann"}
+		events := []commit.Event{noRules, &player.Registered{Player: "ann"}}
 		if n := len(h.commits); n > 0 {
-			after, event = h.commits[n-1].Mark(), &books.Moved{From: books.Rewards, To: "ann", Stars: 1, Cards: []ruleset.CardID{ruleset.CardID(n%70 + 1)}}
+			after = h.commits[n-1].Mark()
+			events = []commit.Event{&books.Moved{From: books.Rewards, To: "ann", Stars: 1, Cards: []ruleset.CardID{ruleset.CardID(n%70 + 1)}}}
 		}
-		c, _, _ := commit.Seal(after, commit.Header{}, []commit.Event{event})
+		c, _, _ := commit.Seal(after, commit.Header{}, events)
 		h.commits = append(h.commits, c)
 	}
 	return int64(len(h.commits))

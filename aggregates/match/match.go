@@ -98,12 +98,13 @@ type Voided struct {
 	Counted  *ladder.Entry    `json:"counted,omitzero"`
 	LevelWin bool             `json:"level_win,omitzero"`
 	Wagered  bool             `json:"wagered,omitzero"`
+	Payout   *wager.Payout    `json:"payout,omitzero"`
 	books.Void
 }
 
 // Void decides to undo a result of an instant.
 func (e *Ended) Void(at calendar.Instant, reversal *books.Reversal) (_ *Voided, err error) {
-	voided := &Voided{Match: e.Match, Players: e.Players, Winner: e.Winner, EndedAt: at, Counted: e.Counted, LevelWin: e.LevelWin(), Wagered: e.Wagered()}
+	voided := &Voided{Match: e.Match, Players: e.Players, Winner: e.Winner, EndedAt: at, Counted: e.Counted, LevelWin: e.LevelWin(), Wagered: e.Wagered(), Payout: e.Payout}
 	if e.Ending == Cancelled {
 		return voided, commit.Refuse(NotFinished, "match %s was cancelled, so it has nothing to undo", e.Match)
 	}

@@ -118,7 +118,7 @@ func theTestClockOnlyMovesForward(w world) {
 }
 
 func TestEachRoleReachesOnlyItsOwnRoutes(t *testing.T) {
-	root := embedded(t).serve(small.With("public: true"))
+	root := embedded(t).serve(small.With("public: true", "matches: {}", "ladders: [{id: top}]"))
 	root.Register("ann")
 	duel := root.StartDuel("ann", 1).Get("result.duel").Str
 	private := root.CreateRealm("private", small)
@@ -142,11 +142,23 @@ func TestEachRoleReachesOnlyItsOwnRoutes(t *testing.T) {
 		"GET /v1/realms/private/rules": "200 403 403 403 401 401 200", "GET /v1/realms/nowhere/rules": "404 403 403 403 401 401 403",
 	}
 	for _, command := range catalogue.Commands {
-		routes["POST commands/"+command.Name] = admin
+		routes["POST commands/"+command.Name] = play
 	}
-	for _, name := range []string{"register-player", "start-duel", "finish-duel"} {
-		routes["POST commands/"+name] = play
+	for name := range strings.FieldsSeq(`import-player grant remove transfer-stars void-duel void-trade void-match cancel-match
+		set-arena delete-arena publish-rules create-key revoke-key`) {
+		routes["POST commands/"+name], routes["POST previews/"+name] = admin, admin
 	}
+	for path := range strings.FieldsSeq(`deck packs trading trades duels purchases challenges profile matches head-to-head/ann
+		presence opponents may-run?command=msg hears/ann audience snapshots freezes`) {
+		routes["GET players/ann/"+path] = keyed
+	}
+	for _, path := range []string{"duels/" + duel, "trades", "matches", "cards/1/holders", "flows", "freezes", "staff/ann/freezes", "arenas"} {
+		routes["GET "+path] = keyed
+	}
+	for _, path := range []string{"packs", "ladders", "ladders/top", "ladders/top/players/ann"} {
+		routes["GET "+path] = public
+	}
+	routes["GET flags"], routes["POST previews"] = routes["GET keys"], play
 	for route, want := range routes {
 		method, path, _ := strings.Cut(route, " ")
 		var got []string
