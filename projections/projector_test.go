@@ -144,7 +144,7 @@ func TestAReadNeverSeesViewsThatWentBack(t *testing.T) {
 		p, position := project(t, open(), h), h.grow(100)
 		must(readStars(t.Context(), p, position))
 		admin(t, open(), func(tx projections.Tx) (err error) {
-			for _, table := range []string{"players", "accounts", "holdings", "movements"} {
+			for _, table := range []string{"players", "accounts", "holdings", "movements", "rule_sets", "flows"} {
 				err = errors.Join(err, tx.Exec(t.Context(), "delete from "+table))
 			}
 			return errors.Join(err, tx.Exec(t.Context(), "update progress set position = 0, movements = 0, hash = $1", commit.Hash{}.String()))
