@@ -18,14 +18,19 @@ type runner struct {
 	// holds only what is durable.
 	state *realm.State
 	keys  *recentKeys
-	// replaces names the writer that this node is about to take over from.
+	// replaces names the writer that this node will try to take over from, attempts more times.
 	replaces string
+	attempts int
 
 	housekeeping *time.Ticker
 	snapshotAt   int64
 	// saving holds a token while a snapshot is being written.
 	saving chan struct{}
 }
+
+// takeOverAttempts is more than one because a writer that is paused may still
+// have an append on its way, which wins the first race.
+const takeOverAttempts = 3
 
 // brokenError says that this node's own decision broke an invariant.
 type brokenError struct{ error }
@@ -68,8 +73,8 @@ func (r *runner) step(ctx context.Context) error {
 	r.recovered()
 	writer, self := r.state.Writer, r.node.self
 	// A writer at this node's address, or at none, is an earlier run of this node.
-	gone := writer.Address == self.Address || writer.Address == "" || self.Address == "" || writer.Node == r.replaces
-	r.replaces = ""
+	gone := writer.Address == self.Address || writer.Address == "" || self.Address == "" || writer.Node == r.replaces && r.attempts > 0
+	r.attempts = max(0, r.attempts-1)
 	switch {
 	case writer == self:
 		return r.write(ctx)
@@ -137,7 +142,7 @@ func (r *runner) follow(ctx context.Context) error {
 			r.finish(s, errRetry)
 		case node := <-r.usurp:
 			if node == r.state.Writer.Node {
-				r.replaces = node
+				r.replaces, r.attempts = node, takeOverAttempts
 				return nil
 			}
 		case d := <-r.doubt:
