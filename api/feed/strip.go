@@ -77,7 +77,9 @@ func forServers(event commit.Event) any {
 			Test  bool   `json:"test"`
 		}{e.Realm, e.Test}
 	case *realm.WriterElected:
-		return &realm.WriterElected{Node: e.Node}
+		return struct {
+			Node string `json:"node"`
+		}{e.Node}
 	case *commit.Refusal:
 		// The detail can quote another caller's request, such as a shop password.
 		return struct {

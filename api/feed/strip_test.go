@@ -3,6 +3,7 @@ package feed
 import (
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // confidential matches the names of fields that only admins and auditors may see.
-var confidential = regexp.MustCompile(`password|digest|packed|hash|^ips?$`)
+var confidential = regexp.MustCompile(`password|digest|packed|hash|address|^ips?$`)
 
 func fieldNames(t reflect.Type, names []string) []string {
 	switch t.Kind() {
@@ -30,7 +31,7 @@ func fieldNames(t reflect.Type, names []string) []string {
 func TestNoEventShowsServersAConfidentialField(t *testing.T) {
 	found := 0
 	for _, event := range realm.Events {
-		if confidential.MatchString(strings.Join(fieldNames(reflect.TypeOf(event), nil), " ")) {
+		if slices.ContainsFunc(fieldNames(reflect.TypeOf(event), nil), confidential.MatchString) {
 			found++
 		}
 		for _, name := range fieldNames(reflect.TypeOf(forServers(event)), nil) {

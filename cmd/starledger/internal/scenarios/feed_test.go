@@ -186,10 +186,9 @@ func TestAFeedDoesNotResumeIntoAnotherHistory(t *testing.T) {
 	backup, err := os.ReadFile(log)
 	must(t, err)
 	l.Restart()
-	feed := l.Feed("")
 	l.Register("ann")
-	lost := feed.Next()
-	resume := fmt.Sprintf("after=%d&hash=%s", feed.LastID, lost.Get("hash").Str)
+	lost := l.Feed("after=0&player=ann").Next()
+	resume := fmt.Sprintf("after=%s&hash=%s", lost.Get("position").Raw, lost.Get("hash").Str)
 	l.Feed(resume).Cut()
 	l.Stop()
 
