@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"starledger/aggregates/ruleset/internal/spelling"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 // RulesFile is the name of a rule set's main file, which names its tables.

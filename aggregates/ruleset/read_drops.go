@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"starledger/aggregates/ruleset/internal/spelling"
 	"starledger/aggregates/ruleset/sheet"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 var (

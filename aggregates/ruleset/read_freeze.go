@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"starledger/aggregates/ruleset/internal/spelling"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 func readFreeze(v value) *Freeze {

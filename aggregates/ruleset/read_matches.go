@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"starledger/aggregates/ruleset/internal/spelling"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 func (l *loader) readMatches(v value) *Matches {

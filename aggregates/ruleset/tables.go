@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"starledger/aggregates/ruleset/internal/spelling"
 	"starledger/aggregates/ruleset/sheet"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 // table is a table that rules.yaml names. Its place is its header.

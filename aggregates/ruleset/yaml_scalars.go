@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"starledger/aggregates/calendar"
-	"starledger/aggregates/ruleset/internal/spelling"
 	"starledger/aggregates/ruleset/internal/yamltree"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
-	"starledger/aggregates/ruleset/internal/spelling"
 	"starledger/aggregates/ruleset/internal/yamltree"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 // value is a setting in rules.yaml, which may be left out. Its line is that of

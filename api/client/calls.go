@@ -62,13 +62,17 @@ type Outcome struct {
 
 // SendBatch sends up to 1,000 commands, which are decided in order and each on its own.
 func (c *Client) SendBatch(ctx context.Context, commands []Command) ([]Outcome, error) {
-	var request struct {
-		Commands []Command `json:"commands"`
-	}
-	request.Commands = make([]Command, len(commands))
+	keyed := make([]Command, len(commands))
 	for i, command := range commands {
-		request.Commands[i] = command.withKey()
+		keyed[i] = command.withKey()
 	}
+	return postBatch(ctx, c, "commands", keyed)
+}
+
+func postBatch[T any](ctx context.Context, c *Client, path string, commands []T) ([]Outcome, error) {
+	request := struct {
+		Commands []T `json:"commands"`
+	}{commands}
 	var response struct {
 		Results []struct {
 			Status   int             `json:"status"`
@@ -76,7 +80,7 @@ func (c *Client) SendBatch(ctx context.Context, commands []Command) ([]Outcome, 
 			Replayed bool            `json:"replayed"`
 		} `json:"results"`
 	}
-	if _, err := c.do(ctx, call{method: http.MethodPost, path: c.realmPath("commands"), body: request, answer: &response}); err != nil {
+	if _, err := c.do(ctx, call{method: http.MethodPost, path: c.realmPath(path), body: request, answer: &response}); err != nil {
 		return nil, err
 	}
 	outcomes := make([]Outcome, len(response.Results))

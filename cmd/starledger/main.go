@@ -41,7 +41,7 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(), newDemoCommand(), newRulesCommand(), newKeysCommand(), newRealmsCommand(),
 		newSendCommand(), newGetCommand(), newPlayerCommand(),
 		newExportCommand(), newCheckpointCommand(),
-		newTailCommand(),
+		newTailCommand(), newPlayersCommand(),
 	)
 	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newLogCommand())
 	return root

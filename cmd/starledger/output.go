@@ -38,14 +38,18 @@ func (c *columns) row(cells ...any) {
 		if i > 0 {
 			c.text.WriteByte('\t')
 		}
-		c.text.WriteString(strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, fmt.Sprint(cell)))
+		c.text.WriteString(withoutControls(fmt.Sprint(cell)))
 	}
 	c.text.WriteByte('\n')
+}
+
+func withoutControls(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 func (c *columns) print(cmd *cobra.Command) error {

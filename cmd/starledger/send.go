@@ -20,6 +20,7 @@ const maxBodyBytes = 16 << 20
 
 func newSendCommand() *cobra.Command {
 	var key string
+	var preview bool
 	var list strings.Builder
 	for _, command := range catalogue.Commands {
 		fmt.Fprintf(&list, "\n  %-18s %s", command.Name, command.Summary)
@@ -35,6 +36,9 @@ func newSendCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if preview {
+			return printPreview(cmd, c, client.Command{Name: args[0], Body: body})
+		}
 		key = cmp.Or(key, uuid.NewString())
 		answer, err := c.Send(cmd.Context(), client.Command{Name: args[0], Key: key, Body: body}, nil)
 		if code := client.Code(err); err != nil && (code == "" || code == "unavailable") {
@@ -49,7 +53,17 @@ func newSendCommand() *cobra.Command {
 		return printJSON(cmd, answer)
 	})
 	cmd.Flags().StringVar(&key, "idempotency-key", "", "the command's key (default: a random one)")
+	cmd.Flags().BoolVar(&preview, "preview", false, "show what the command would get now, and record nothing")
 	return cmd
+}
+
+func printPreview(cmd *cobra.Command, c *client.Client, command client.Command) error {
+	cmd.PrintErrln("This is a preview: nothing is recorded.")
+	answer, err := c.Preview(cmd.Context(), command, nil)
+	if err != nil {
+		return err
+	}
+	return printJSON(cmd, answer)
 }
 
 func readBody(in io.Reader, args []string) (json.RawMessage, error) {

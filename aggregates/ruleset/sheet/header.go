@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"starledger/aggregates/ruleset/internal/spelling"
-	"starledger/aggregates/ruleset/internal/textfile"
+	"starledger/aggregates/ruleset/spelling"
+	"starledger/aggregates/ruleset/textfile"
 )
 
 // maxTitleRows is how many rows that are not empty may stand above the header.
@@ -15,8 +15,8 @@ const maxTitleRows = 50
 // separatorLine is the first line by which a file tells Excel its separator.
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([\t -~])"?[,;\t ]*\n`)
 
-// header is the row that names the columns.
-type header struct {
+// Header is the row that names the columns.
+type Header struct {
 	record
 	// names are the cells without the empty ones at the end.
 	names []string
@@ -25,21 +25,21 @@ type header struct {
 	rest scanner
 }
 
-// findHeader tries each separator on the first rows, and takes the row that
+// FindHeader tries each separator on the first rows, and takes the row that
 // names the most columns.
-func findHeader(text string, columns []Column) (*header, *Problem) {
+func FindHeader(text string, columns []Column) (*Header, *Problem) {
 	separators, firstLine := ",;\t|", 1
 	if stated := separatorLine.FindStringSubmatch(text); stated != nil {
 		separators, firstLine, text = stated[1], 2, text[len(stated[0]):]
 	}
-	var best *header
+	var best *Header
 	most := 0
 	for _, separator := range []byte(separators) {
 		s := scanner{text: text, separator: separator, line: firstLine}
 		var above []record
 		for r, ok := s.next(); ok && len(above) <= maxTitleRows; r, ok = s.next() {
 			if named := r.countNamed(columns); named > most && r.damage == "" {
-				best, most = &header{record: r, names: r.cells[:r.width()], above: above, rest: s}, named
+				best, most = &Header{record: r, names: r.cells[:r.width()], above: above, rest: s}, named
 			}
 			above = append(above, r)
 		}
@@ -58,6 +58,12 @@ func findHeader(text string, columns []Column) (*header, *Problem) {
 	}
 	return nil, textfile.Problemf(1, "no header was found; add a row that names the columns %s, separated by commas, semicolons or tabs", spelling.List(required, "and"))
 }
+
+// Line returns the line on which the header starts.
+func (h *Header) Line() int { return h.line }
+
+// Names returns the header's cells as they are written.
+func (h *Header) Names() []string { return h.cells }
 
 func (r record) folded() []string {
 	names := make([]string, len(r.cells))
@@ -98,7 +104,7 @@ func (c Column) find(headers []string) []int {
 
 // place returns where each column is, or -1 for an absent one. It returns no
 // places if the rows cannot be read.
-func (h *header) place(columns []Column) (places []int, problems []Problem) {
+func (h *Header) place(columns []Column) (places []int, problems []Problem) {
 	report := func(format string, args ...any) {
 		problems = append(problems, *textfile.Problemf(h.line, format, args...))
 	}
@@ -130,7 +136,7 @@ func (h *header) place(columns []Column) (places []int, problems []Problem) {
 	return places, problems
 }
 
-func (h *header) mistyped(column Column, taken []int) int {
+func (h *Header) mistyped(column Column, taken []int) int {
 	for place, cell := range h.cells {
 		if !slices.Contains(taken, place) && spelling.Nearest(cell, []string{column.Name}) != "" {
 			return place
@@ -140,7 +146,7 @@ func (h *header) mistyped(column Column, taken []int) int {
 }
 
 // check returns what keeps a record from being a row under the header.
-func (h *header) check(r record) *Problem {
+func (h *Header) check(r record) *Problem {
 	switch {
 	case r.damage != "":
 		return &Problem{Line: r.line, Message: r.damage}
@@ -152,6 +158,6 @@ func (h *header) check(r record) *Problem {
 }
 
 // repeatedBy finds the header again, as in tables that were pasted together.
-func (h *header) repeatedBy(r record) bool {
+func (h *Header) repeatedBy(r record) bool {
 	return slices.EqualFunc(h.names, r.cells[:r.width()], strings.EqualFold)
 }

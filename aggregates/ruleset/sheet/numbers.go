@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"starledger/aggregates/ruleset/internal/spelling"
+	"starledger/aggregates/ruleset/spelling"
 )
 
 const maxNumberBytes = 64

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"starledger/aggregates/ruleset/internal/spelling"
-	"starledger/aggregates/ruleset/internal/textfile"
+	"starledger/aggregates/ruleset/spelling"
+	"starledger/aggregates/ruleset/textfile"
 )
 
 // MaxRows is the most rows that a table may have below its header.
@@ -38,6 +38,8 @@ type Table struct {
 	Rows       []Row
 	// Skipped counts the rows that were reported as problems and are not in Rows.
 	Skipped int
+	// Filled says which of the header's cells have anything below them.
+	Filled []bool
 
 	columns []Column
 	// decimalMark is '.' or ',', or 0 if the table does not show which it uses.
@@ -61,7 +63,7 @@ func Read(data []byte, columns []Column) (*Table, []Problem) {
 	if problem != nil {
 		return nil, []Problem{*problem}
 	}
-	head, problem := findHeader(text, columns)
+	head, problem := FindHeader(text, columns)
 	if problem != nil {
 		return nil, []Problem{*problem}
 	}
@@ -69,29 +71,49 @@ func Read(data []byte, columns []Column) (*Table, []Problem) {
 	if places == nil {
 		return nil, problems
 	}
+	t, more := head.Table(columns, places)
+	if t == nil {
+		return nil, more
+	}
+	return t, append(problems, more...)
+}
 
-	t := &Table{HeaderLine: head.line, columns: columns}
-	for _, title := range head.above {
+// NewTable returns an empty table, for rows that were saved in another format.
+func NewTable(columns []Column) *Table { return &Table{columns: columns} }
+
+// Add adds a row. places has the index in cells of each column, or -1.
+func (t *Table) Add(line int, cells []string, places []int) {
+	t.Rows = append(t.Rows, t.row(record{line: line, cells: cells}, places))
+}
+
+// Table reads the rows below the header, once. places has the index in Names of
+// each column, or -1. It returns no table if there are too many rows.
+func (h *Header) Table(columns []Column, places []int) (_ *Table, problems []Problem) {
+	t := &Table{HeaderLine: h.line, Filled: make([]bool, len(h.cells)), columns: columns}
+	for _, title := range h.above {
 		if t.row(title, places).looksLikeData() {
 			t.Skipped++
-			problems = append(problems, *textfile.Problemf(title.line, "this row is above the header, which is on line %d; move it below", head.line))
+			problems = append(problems, *textfile.Problemf(title.line, "this row is above the header, which is on line %d; move it below", h.line))
 		}
 	}
-	for record, ok := head.rest.next(); ok; record, ok = head.rest.next() {
-		switch problem := head.check(record); {
+	for record, ok := h.rest.next(); ok; record, ok = h.rest.next() {
+		switch problem := h.check(record); {
 		case len(t.Rows)+t.Skipped == MaxRows:
 			return nil, []Problem{*textfile.Problemf(record.line, "the table has more than %d rows", MaxRows)}
 		case problem != nil:
 			t.Skipped++
 			problems = append(problems, *problem)
-		case !head.repeatedBy(record):
+		case !h.repeatedBy(record):
+			for place, cell := range record.cells[:record.width()] {
+				t.Filled[place] = t.Filled[place] || filled(cell)
+			}
 			// A note in an extra column does not make a row.
 			if row := t.row(record, places); slices.ContainsFunc(row.cells, filled) {
 				t.Rows = append(t.Rows, row)
 			}
 		}
 	}
-	t.decimalMark = t.findDecimalMark(head.rest.separator)
+	t.decimalMark = t.findDecimalMark(h.rest.separator)
 	return t, problems
 }
 
@@ -114,8 +136,12 @@ func (t *Table) row(from record, places []int) Row {
 // looksLikeData tells a misplaced row, which must not be lost, from a title.
 func (r Row) looksLikeData() bool {
 	numbers := 0
+	// A table that requires no number goes by its optional ones.
+	optional := !slices.ContainsFunc(r.table.columns, func(c Column) bool { return c.Required && c.Numeric })
 	for i, column := range r.table.columns {
 		switch {
+		case !column.Required && optional && column.Numeric && digitsOnly(r.cells[i]):
+			numbers++
 		case !column.Required:
 		case r.cells[i] == "", column.Numeric && !digitsOnly(r.cells[i]):
 			return false

@@ -5,7 +5,7 @@ import (
 
 	"github.com/goccy/go-yaml/token"
 
-	"starledger/aggregates/ruleset/internal/textfile"
+	"starledger/aggregates/ruleset/textfile"
 )
 
 // The bounds of a document. The parser's time and memory grow faster than its

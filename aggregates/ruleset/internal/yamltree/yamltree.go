@@ -14,8 +14,8 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 
-	"starledger/aggregates/ruleset/internal/spelling"
-	"starledger/aggregates/ruleset/internal/textfile"
+	"starledger/aggregates/ruleset/spelling"
+	"starledger/aggregates/ruleset/textfile"
 )
 
 // Kind is the type of a value.

@@ -1,0 +1,181 @@
+package playerfile
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset/sheet"
+	"starledger/aggregates/ruleset/spelling"
+)
+
+// pattern is how many cells of a column must look alike before that is taken
+// for more than chance.
+const pattern = 5
+
+var (
+	// What a spreadsheet or a data frame makes of an id that is all digits.
+	reformatted = regexp.MustCompile(`^(\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+|\d+[.,]0+|\d{1,3}([.,]\d{3})+)$`)
+	// A spreadsheet keeps 15 digits of a number, and fills it up with zeros.
+	longNumber, roundedNumber = regexp.MustCompile(`^\d{16,}$`), regexp.MustCompile(`^\d{15}0+$`)
+	// The ways in which an id is kept as text, and the braces around a GUID.
+	wrapped = regexp.MustCompile(`^(?:="(.*)"|'(\d+)|\{([0-9A-Fa-f-]{36})\})$`)
+	// The rule under the header of a database's printed table, and the count at its end.
+	decoration = regexp.MustCompile(`^([-+=: ]{3,}|\(\d+ rows?\))$`)
+	totalLabel = regexp.MustCompile(`(?i)^(grand |sub)?(total|totals|totales|sum|summe|suma):?$`)
+)
+
+// cell returns a text cell, which is empty also where a database wrote its null.
+func cell(row sheet.Row, field string) string {
+	if text := row.Text(field); text != `\N` && text != "NULL" {
+		return text
+	}
+	return ""
+}
+
+// listOrDate is cell for the fields in which no word is a value.
+func listOrDate(row sheet.Row, field string) string {
+	switch text := cell(row, field); strings.ToLower(text) {
+	case "null", "none", "nan", "nat", "na", "n/a", "-":
+		return ""
+	default:
+		return text
+	}
+}
+
+// players reads the rows. A player who is on several is held back whole.
+func (r *reader) players(table *sheet.Table) {
+	rows := r.withoutTotal(slices.DeleteFunc(table.Rows, func(row sheet.Row) bool { return decoration.MatchString(row.Text(fieldPlayer)) }))
+	r.checkColumns(rows)
+	first, disputed := map[player.ID]Player{}, map[player.ID]bool{}
+	for _, row := range rows {
+		p, sound := r.player(row)
+		earlier, repeated := first[p.ID]
+		switch {
+		case p.ID == "":
+		case !repeated:
+			if first[p.ID] = p; sound {
+				r.Players = append(r.Players, p)
+			}
+		case sound && sameValues(earlier, p):
+			r.fault(row.Line, "player %s is already on line %d, with the same values; remove one of them", p.ID, earlier.Line)
+		default:
+			disputed[p.ID] = true
+			r.fault(row.Line, "player %s is already on line %d, with other values; neither is imported until one is removed", p.ID, earlier.Line)
+		}
+	}
+	r.Players = slices.DeleteFunc(r.Players, func(p Player) bool { return disputed[p.ID] })
+}
+
+func sameValues(a, b Player) bool {
+	a.Line = b.Line
+	return reflect.DeepEqual(a, b)
+}
+
+// withoutTotal keeps a last row that adds the others up from becoming the richest player.
+func (r *reader) withoutTotal(rows []sheet.Row) []sheet.Row {
+	if len(rows) < 2 || !totalLabel.MatchString(rows[len(rows)-1].Text(fieldPlayer)) {
+		return rows
+	}
+	rows, last := rows[:len(rows)-1], rows[len(rows)-1]
+	var sum int64
+	for _, row := range rows {
+		stars, _ := row.Int(fieldStars) // A bad cell is a fault of its own row.
+		sum += stars
+	}
+	if total, err := last.Int(fieldStars); err == nil && total == sum {
+		r.Remarks = append(r.Remarks, Fault{Line: last.Line, Message: "this row is the total of the others, and is passed over"})
+	} else {
+		r.fault(last.Line, "%s looks like a total, but is not the sum of the stars above, which is %d; remove the row, or move it up if it is a player",
+			spelling.Quote(last.Text(fieldPlayer)), sum)
+	}
+	return rows
+}
+
+// checkColumns finds what no single cell shows.
+func (r *reader) checkColumns(rows []sheet.Row) {
+	all := func(field string, among, suspect *regexp.Regexp) bool {
+		count := 0
+		for _, row := range rows {
+			if text := listOrDate(row, field); suspect.MatchString(text) {
+				count++
+			} else if among.MatchString(text) {
+				return false
+			}
+		}
+		return count >= pattern
+	}
+	if all(fieldPlayer, longNumber, roundedNumber) {
+		r.refuse(r.headerLine, "every long id ends in zeros after its 15th digit, so a spreadsheet has rounded them; export the column again as text")
+	}
+	for _, field := range []string{fieldCards, fieldBound, fieldBeaten} {
+		if _, confirmed := r.options.Columns[field]; !confirmed && all(field, anything, bareNumber) {
+			r.refuse(r.headerLine, "%s has one number in each row, so it may be a count rather than a list of ids; "+
+				"leave it out with --ignore HEADER, or confirm it with --column %[1]s=HEADER", field)
+		}
+	}
+}
+
+var anything, bareNumber = regexp.MustCompile(`.`), regexp.MustCompile(`^\d+(\.0+)?$`)
+
+// player reads one row, and reports each of its faults.
+func (r *reader) player(row sheet.Row) (p Player, sound bool) {
+	p, sound = Player{Line: row.Line, Name: cell(row, fieldName)}, true
+	check := func(field string, err error) {
+		if err != nil {
+			sound = false
+			r.fault(row.Line, "%s: %v", field, err)
+		}
+	}
+	var err error
+	p.ID, err = parseID(cell(row, fieldPlayer))
+	check(fieldPlayer, err)
+	p.Stars, err = amount(row, fieldStars)
+	check(fieldStars, err)
+	owned := collection{}
+	check(fieldCards, r.readList(owned, fieldCards, listOrDate(row, fieldCards)))
+	check(fieldBound, r.readList(owned, fieldBound, listOrDate(row, fieldBound)))
+	p.Cards = owned.sorted()
+	p.CreatedAt, err = parseDate(listOrDate(row, fieldCreated), r.options)
+	check(fieldCreated, err)
+	beaten := collection{}
+	check(fieldBeaten, r.readList(beaten, fieldBeaten, listOrDate(row, fieldBeaten)))
+	for _, opponent := range beaten.sorted() {
+		p.Beaten = append(p.Beaten, opponent.Card)
+	}
+	p.OnlineWins, err = amount(row, fieldWins)
+	check(fieldWins, err)
+	var known bool
+	if p.WelcomePackOpened, known = row.Bool(fieldWelcome); !known && !row.Empty(fieldWelcome) {
+		check(fieldWelcome, fmt.Errorf("%s is neither yes nor no", spelling.Quote(row.Text(fieldWelcome))))
+	}
+	return p, sound
+}
+
+func parseID(text string) (player.ID, error) {
+	if inside := wrapped.FindStringSubmatch(text); inside != nil {
+		text = strings.Join(inside[1:], "")
+	}
+	switch {
+	case text == "":
+		return "", errors.New("the id is missing")
+	case reformatted.MatchString(text):
+		return "", fmt.Errorf("%s is an id that was saved as a number, and may have lost digits; export the column again as text", spelling.Quote(text))
+	}
+	return player.ParseID(text)
+}
+
+func amount(row sheet.Row, field string) (int64, error) {
+	if row.Empty(field) {
+		return 0, nil
+	}
+	n, err := row.Int(field)
+	if n < 0 {
+		return 0, fmt.Errorf("%d is negative", n)
+	}
+	return n, err
+}
