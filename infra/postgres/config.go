@@ -38,6 +38,9 @@ var commonSettings = map[string]string{
 	"default_transaction_isolation": "read committed",
 	// Compiling takes far longer than any of these queries.
 	"jit": "off",
+	// A plan is kept for as long as its connection. One that was made while a table
+	// was empty would go on scanning it.
+	"enable_seqscan": "off",
 	// The server drops the connections of a machine that vanished within a minute.
 	"tcp_keepalives_idle": "30", "tcp_keepalives_interval": "10", "tcp_keepalives_count": "3",
 }

@@ -22,6 +22,7 @@ func anExportHasTheStoredBytesAndMatchesItsCheckpoint(w world) {
 	const reason = `"<a> & \\ ñ 🎴"`
 	l.Send("grant", `{"player":"ann","stars":5,"reason":%s}`, reason).OK()
 	l.Restart()
+	l.Register("bob") // The commit that makes this run the writer is now behind us.
 	auditor.URL = l.URL
 
 	all := auditor.Get("export").OK()

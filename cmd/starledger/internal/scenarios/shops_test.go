@@ -102,7 +102,7 @@ func aLaterRuleSetGivesEveryoneCommitments(w world) {
 	l.Send("buy-pack", `{"player":"p000","pack":"duo"}`).Refused("feature_off")
 	l.Publish(small.With(welcomePack, packShop))
 	for _, player := range []string{"p000", "p249", "p250", "p259"} {
-		promised := l.Get("players/"+player+"/packs").OK()
+		promised := l.Get("players/" + player + "/packs").OK()
 		l.Grant(player, 30)
 		w.checkPack(l.Caller, promised.Get("welcome_pack").Raw, l.Send("open-welcome-pack", `{"player":%q}`, player).OK())
 		w.checkPack(l.Caller, promised.Get("next_pack").Raw, l.Send("buy-pack", `{"player":%q,"pack":"duo"}`, player).OK())

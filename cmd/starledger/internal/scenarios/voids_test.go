@@ -20,7 +20,9 @@ func aVoidUndoesAllOfADuel(w world) {
 	l.Register("ann")
 	first, second := wonDuel(l, "ann", 2), wonDuel(l, "ann", 2)
 	open := l.StartDuel("ann", 2).Has("result.reward", "false", "result.tier", `"repeated"`).Get("result.duel").Str
-	void := func(duel string) ledgertest.Response { return l.Send("void-duel", `{"duel":%q,"reason":"cheat"}`, duel) }
+	void := func(duel string) ledgertest.Response {
+		return l.Send("void-duel", `{"duel":%q,"reason":"cheat"}`, duel)
+	}
 	void(open).Refused("duel_not_finished")
 	void("duel-none").Refused("unknown_duel")
 	l.Send("finish-duel", `{"duel":%q,"outcome":"loss"}`, open).OK()
@@ -98,7 +100,9 @@ func aTradeIsVoidedLikewise(w world) {
 	l := w.traders(trading.Replacing("fee: 10,", "fee: 10, max_per_day: 1,"))
 	l.GrantCards("ann", "[2]")
 	r := l.OpenRoom("ann", 1, "bob", 2)
-	void := func(trade, more string) ledgertest.Response { return l.Send("void-trade", `{"trade":%q,"reason":"r"%s}`, trade, more) }
+	void := func(trade, more string) ledgertest.Response {
+		return l.Send("void-trade", `{"trade":%q,"reason":"r"%s}`, trade, more)
+	}
 	void(r.ID, "").Refused("trade_not_settled")
 	r.Cancel("ann").OK()
 	void(r.ID, "").Refused("unknown_trade")
