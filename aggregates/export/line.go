@@ -42,8 +42,8 @@ func (l Line) Record() (commit.Record, error) {
 	case record.Sum() == record.Hash:
 		return record, nil
 	case utf8.RuneCount(l.Text) < len(l.Text) || bytes.Contains(l.Text, []byte("??")):
-		return record, commit.Damaged(l.Position, "line %d does not match its hash: it was changed, "+
-			"perhaps by a shell that re-encoded its letters, which `starledger export --output FILE` avoids", l.Number)
+		return record, commit.Damaged(l.Position, "line %d does not match its hash: it was edited, "+
+			"or a shell re-encoded its letters, which `starledger export --output FILE` avoids", l.Number)
 	}
 	return record, commit.Damaged(l.Position, "line %d does not match its hash: it was edited, or its JSON was formatted again", l.Number)
 }

@@ -1,19 +1,25 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"starledger/aggregates/calendar"
+	"starledger/aggregates/checkpoint"
+	"starledger/api/client"
 	"starledger/cmd/starledger/internal/demo"
 	"starledger/cmd/starledger/internal/ledger"
 	"starledger/commands"
+	"starledger/projections/audit"
 )
 
 func newDemoCommand() *cobra.Command {
@@ -63,7 +69,11 @@ func runDemo(cmd *cobra.Command, listen string, once bool) (err error) {
 	if err != nil {
 		return fmt.Errorf("the audit failed: %w", err)
 	}
-	if err := printf(cmd, "%s", summary); err != nil || once {
+	report, err := verifyDemo(cmd, l, filepath.Join(data, "export.jsonl"))
+	if err != nil {
+		return fmt.Errorf("export and verify: %w", err)
+	}
+	if err := printf(cmd, "%s%s", summary, report); err != nil || once {
 		return err
 	}
 	err = printf(cmd, "\nThe players go on until you press Ctrl-C, which deletes this ledger. Meanwhile, try:\n\n"+
@@ -72,4 +82,24 @@ func runDemo(cmd *cobra.Command, listen string, once bool) (err error) {
 		return err
 	}
 	return game.PlayOn(ctx)
+}
+
+// verifyDemo does what an auditor would: checkpoint, export, and verify --live-views.
+func verifyDemo(cmd *cobra.Command, l *ledger.Ledger, path string) (string, error) {
+	c, err := client.New(client.Options{URL: l.URL, Key: l.RootKey})
+	if err != nil {
+		return "", err
+	}
+	note, err := c.Checkpoint(cmd.Context())
+	if err != nil {
+		return "", err
+	}
+	signed, err := checkpoint.Read(bytes.NewReader(note))
+	if err == nil {
+		_, err = exportToFile(cmd.Context(), c, path, client.Range{})
+	}
+	if err != nil {
+		return "", err
+	}
+	return readInput(cmd, path, func(file io.Reader) (string, error) { return verify(cmd, file, audit.Options{Checkpoints: signed}, c) })
 }

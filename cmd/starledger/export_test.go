@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
@@ -43,4 +44,25 @@ func TestAnExportToAFileIsResumedAndNeverOverwrites(t *testing.T) {
 		t.Error("an export that failed changed a file")
 	}
 	contains(t, s.ok("checkpoint"), "realm main\n", "position 4\n", "— starledger/main ")
+}
+
+func TestAnExportThatBreaksOffNeverLooksComplete(t *testing.T) {
+	s := newShell(t)
+	p := s.serve()
+	p.Register("ann", "bob")
+	s = s.with("STARLEDGER_RETRY_FOR=0s", "STARLEDGER_URL="+relay(t, p.Caller, func(_ string, answer []byte) []byte {
+		return answer[:bytes.LastIndex(answer, []byte(`{"header"`))]
+	}))
+	stdout, stderr, exit := s.run("export")
+	if contains(t, stderr, "broke off after commit 2 of 3"); exit != 1 {
+		t.Errorf("exit %d", exit)
+	}
+	s.write("redirected", stdout)
+	contains(t, s.fails("verify", "redirected"), "position 3: the export broke off")
+
+	if contains(t, s.fails("export", "-o", "log"), "resume"); s.read("log") != "" || s.read("log"+partSuffix) == "" {
+		t.Error("the part of an export has the name of a whole one")
+	}
+	s.ok("export", "-o", "log", "--url", p.URL)
+	contains(t, s.ok("verify", "log"), "3 commits")
 }

@@ -40,7 +40,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newServeCommand(), newDemoCommand(), newRulesCommand(), newKeysCommand(), newRealmsCommand(),
 		newSendCommand(), newGetCommand(), newPlayerCommand(),
-		newExportCommand(), newCheckpointCommand(),
+		newExportCommand(), newCheckpointCommand(), newVerifyCommand(), newVerifyDrawCommand(),
 		newTailCommand(), newPlayersCommand(),
 	)
 	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newLogCommand())

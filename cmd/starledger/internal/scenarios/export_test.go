@@ -8,9 +8,8 @@ import (
 	"testing"
 
 	"starledger/aggregates/checkpoint"
-	"starledger/aggregates/commit"
-	"starledger/aggregates/export"
 	"starledger/cmd/starledger/internal/ledgertest"
+	"starledger/projections/audit"
 )
 
 var _ = scenario(anExportHasTheStoredBytesAndMatchesItsCheckpoint)
@@ -29,17 +28,11 @@ func anExportHasTheStoredBytesAndMatchesItsCheckpoint(w world) {
 	if !strings.Contains(all.Body, reason) {
 		w.Errorf("the export lacks %s", reason)
 	}
-	var last commit.Record
-	for r := export.NewReader(strings.NewReader(all.Body)); last.Position < position(l.Caller); {
-		var err error
-		last, err = r.Next()
-		must(w.T, err)
-	}
 	signed, err := checkpoint.Read(strings.NewReader(auditor.Get("checkpoint").OK().Body))
 	must(w.T, err)
-	must(w.T, signed[0].Check(all.Get("events.0.data.public_key").Str))
-	if signed[0].Mark != last.Mark() {
-		w.Errorf("the checkpoint is at %v, and the export ends at %v", signed[0].Mark, last.Mark())
+	last := verified(w.T, all.Body, audit.Options{Checkpoints: signed}).Mark
+	if signed[0].Mark != last || last.Position != position(l.Caller) {
+		w.Errorf("the checkpoint is at %v, and the export ends at %v", signed[0].Mark, last)
 	}
 
 	first := auditor.Get("export?until=1").OK()

@@ -1,0 +1,158 @@
+package audit
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"os"
+	"slices"
+)
+
+// Some checks need all of history: that a key was never used before, or that a
+// void quotes its duel as it ended. The replay notes each as a claim about a
+// subject. Claims go to a temporary file in sorted runs, and are compared when
+// the runs are merged, so that memory does not follow the log's length.
+const (
+	claimBytes = 32
+	// claimsPerRun take 8 MB.
+	claimsPerRun = 1 << 18
+)
+
+type claimKind uint8
+
+// The kinds of claim. Each has its own subjects, but for the last three.
+const (
+	usesKey claimKind = iota
+	usesID
+	usesSecret
+	// ends says that the subject finished with some content, and voids that it
+	// is voided as having had some content.
+	ends
+	voids
+	// voidsInSeason also says that it was a win of the season that a tally counts.
+	voidsInSeason
+	kindBits = 3
+)
+
+type claim struct {
+	// subject and content are hashes under seeds that a forger cannot know.
+	subject [2]uint64
+	// order is the position, followed by the kind.
+	order uint64
+	outcome
+}
+
+// outcome is how a duel, trade or match finished.
+type outcome struct {
+	content uint32
+	// season is the number of a duel win's season, or 0. In a void, it is that of
+	// the wins which the player's tally counts.
+	season uint32
+}
+
+func (c claim) position() int64 { return int64(c.order >> kindBits) }
+func (c claim) kind() claimKind { return claimKind(c.order & (1<<kindBits - 1)) }
+
+func compareClaims(a, b claim) int {
+	if a.subject[0] != b.subject[0] {
+		return cmp.Compare(a.subject[0], b.subject[0])
+	}
+	return cmp.Or(cmp.Compare(a.subject[1], b.subject[1]), cmp.Compare(a.order, b.order))
+}
+
+// after says what is wrong with a claim, given the one before it on its subject.
+func (c claim) after(before *claim) string {
+	switch kind := c.kind(); {
+	case kind >= voids && before == nil:
+		return "it voids something that never finished"
+	case before == nil:
+		return ""
+	case kind == usesKey:
+		return fmt.Sprintf("its idempotency key was already used at position %d", before.position())
+	case kind == usesSecret:
+		return fmt.Sprintf("its draw has the same secret as the one at position %d", before.position())
+	case kind < voids:
+		return fmt.Sprintf("it uses an id that was already used at position %d", before.position())
+	case before.kind() >= voids:
+		return fmt.Sprintf("it voids what was already voided at position %d", before.position())
+	case before.content != c.content, (kind == voidsInSeason) != (c.season != 0 && c.season == before.season):
+		return fmt.Sprintf("its void does not match what happened at position %d", before.position())
+	}
+	return ""
+}
+
+type claims struct {
+	seeds  [2]maphash.Seed
+	perRun int
+	latest []claim
+	file   *os.File
+	runs   int
+	// err is why claims could not be kept.
+	err error
+}
+
+func newClaims() *claims {
+	return &claims{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, perRun: claimsPerRun}
+}
+
+func (s *claims) add(kind claimKind, subject string, position int64, how outcome) {
+	hashes := [2]uint64{maphash.String(s.seeds[0], subject), maphash.String(s.seeds[1], subject) + uint64(min(kind, ends))}
+	s.latest = append(s.latest, claim{subject: hashes, order: uint64(position)<<kindBits | uint64(kind), outcome: how})
+	if len(s.latest) == s.perRun {
+		if err := s.spill(); err != nil {
+			s.err = fmt.Errorf("write a temporary file (TMPDIR chooses where): %w", err)
+		}
+		s.latest = s.latest[:0]
+	}
+}
+
+func (s *claims) spill() (err error) {
+	if s.file == nil {
+		if s.file, err = os.CreateTemp("", "starledger-verify-"); err != nil {
+			return err
+		}
+		_ = os.Remove(s.file.Name()) // Where an open file cannot be removed, close does it.
+	}
+	slices.SortFunc(s.latest, compareClaims)
+	w := bufio.NewWriterSize(s.file, 256<<10)
+	for _, c := range s.latest {
+		encoded := w.AvailableBuffer()
+		for _, word := range [...]uint64{c.subject[0], c.subject[1], c.order, uint64(c.content)<<32 | uint64(c.season)} {
+			encoded = binary.LittleEndian.AppendUint64(encoded, word)
+		}
+		_, _ = w.Write(encoded) // Flush repeats a write's error.
+	}
+	s.runs++
+	return w.Flush()
+}
+
+func (s *claims) close() error {
+	if s.file == nil {
+		return nil
+	}
+	err := s.file.Close()
+	if removeErr := os.Remove(s.file.Name()); !errors.Is(removeErr, os.ErrNotExist) {
+		err = errors.Join(err, removeErr)
+	}
+	return err
+}
+
+// firstFault returns the earliest claim that does not hold, or nil.
+func (s *claims) firstFault(ctx context.Context) (first *Fault, err error) {
+	var last claim
+	err = s.merge(ctx, func(c claim) {
+		var before *claim
+		if last.subject == c.subject {
+			before = &last
+		}
+		if cause := c.after(before); cause != "" && (first == nil || c.position() < first.Position) {
+			first = &Fault{Position: c.position(), Cause: cause}
+		}
+		last = c
+	})
+	return first, err
+}

@@ -1,0 +1,76 @@
+package audit
+
+import (
+	"container/heap"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+// mergeClaims is how many claims of the file a merge holds, over all its runs.
+const mergeClaims = 1 << 17
+
+// run is a sorted stretch of claims: those in memory, and then those of the
+// file from offset to end.
+type run struct {
+	claims      []claim
+	buffer      []claim
+	offset, end int64
+}
+
+// runHeap has first the run with the least claim.
+type runHeap []*run
+
+func (h runHeap) Len() int           { return len(h) }
+func (h runHeap) Less(i, j int) bool { return compareClaims(h[i].claims[0], h[j].claims[0]) < 0 }
+func (h runHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *runHeap) Push(r any)        { *h = append(*h, r.(*run)) }
+func (h *runHeap) Pop() any          { *h = (*h)[:len(*h)-1]; return nil }
+
+// merge visits every claim, in order of subject and then of position.
+func (s *claims) merge(ctx context.Context, visit func(claim)) error {
+	var runs runHeap
+	if slices.SortFunc(s.latest, compareClaims); len(s.latest) > 0 {
+		runs = append(runs, &run{claims: s.latest})
+	}
+	share := min(max(1, mergeClaims/max(1, s.runs)), s.perRun)
+	encoded := make([]byte, share*claimBytes)
+	for i := range s.runs {
+		size := int64(s.perRun) * claimBytes
+		r := &run{buffer: make([]claim, share), offset: int64(i) * size, end: int64(i+1) * size}
+		if err := s.refill(ctx, r, encoded); err != nil {
+			return err
+		}
+		runs = append(runs, r)
+	}
+	for heap.Init(&runs); len(runs) > 0; {
+		r := runs[0]
+		visit(r.claims[0])
+		if r.claims = r.claims[1:]; len(r.claims) == 0 && r.offset == r.end {
+			heap.Pop(&runs)
+			continue
+		}
+		if len(r.claims) == 0 {
+			if err := s.refill(ctx, r, encoded); err != nil {
+				return err
+			}
+		}
+		heap.Fix(&runs, 0)
+	}
+	return nil
+}
+
+func (s *claims) refill(ctx context.Context, r *run, encoded []byte) error {
+	encoded = encoded[:min(int64(len(encoded)), r.end-r.offset)]
+	if _, err := s.file.ReadAt(encoded, r.offset); err != nil {
+		return fmt.Errorf("read a temporary file: %w", err)
+	}
+	r.offset, r.claims = r.offset+int64(len(encoded)), r.buffer[:0]
+	for c := range slices.Chunk(encoded, claimBytes) {
+		word := binary.LittleEndian.Uint64
+		how := outcome{content: uint32(word(c[24:]) >> 32), season: uint32(word(c[24:]))}
+		r.claims = append(r.claims, claim{subject: [2]uint64{word(c), word(c[8:])}, order: word(c[16:]), outcome: how})
+	}
+	return ctx.Err()
+}

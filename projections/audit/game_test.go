@@ -1,0 +1,186 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/realm"
+	"starledger/aggregates/rulebook"
+	"starledger/aggregates/ruleset"
+	"starledger/aggregates/ruleset/sample"
+	"starledger/commands/catalogue"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+type plainSecrets struct{}
+
+func (plainSecrets) Current() string { return "e6470bc8" }
+func (plainSecrets) Has(string) bool { return true }
+func (plainSecrets) Derive(_ string, purpose realm.Purpose, uuid string, subject []byte) commit.Hash {
+	return sha256.Sum256(append([]byte(string(purpose)+uuid), subject...))
+}
+
+// game writes a log with the real catalogue and decisions, as a writer does, but
+// with no store and the same bytes each time.
+type game struct {
+	testing.TB
+	state  realm.State
+	now    calendar.Instant
+	sender string
+	ids    int
+	log    bytes.Buffer
+	past   map[string]*commit.Commit
+	// saw, if set, is shown each commit.
+	saw func(*commit.Commit)
+}
+
+// rulesWith returns the sample game with some texts of its rules.yaml replaced.
+func rulesWith(t testing.TB, oldAndNew ...string) rulebook.Draft {
+	files, err := ruleset.Collect(sample.Files())
+	must(t, err)
+	changed := fstest.MapFS{}
+	for _, file := range files {
+		text := string(file.Content)
+		for pair := range slices.Chunk(oldAndNew, 2) {
+			if file.Name == "rules.yaml" && !strings.Contains(text, pair[0]) {
+				t.Fatalf("the sample game has no %q", pair[0])
+			} else if file.Name == "rules.yaml" {
+				text = strings.Replace(text, pair[0], pair[1], 1)
+			}
+		}
+		changed[file.Name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	rules, err := ruleset.Load(changed)
+	must(t, err)
+	draft, err := rulebook.NewDraft(rules)
+	must(t, err)
+	return draft
+}
+
+func newGame(t testing.TB, draft rulebook.Draft) *game {
+	g := &game{TB: t, now: calendar.At(time.Date(2027, 2, 25, 12, 0, 0, 0, time.UTC)), sender: commit.SenderRoot, past: map[string]*commit.Commit{}}
+	created, err := realm.Create(plainSecrets{}, "main", "uuid", true)
+	must(t, err)
+	g.commit(commit.Header{Command: "create-realm", Sender: commit.SenderRoot, Rules: 1, MasterKey: plainSecrets{}.Current()},
+		created, g.state.Rulebook.Publish(draft, g.now), &realm.WriterElected{Node: "node"})
+	return g
+}
+
+func (g *game) moment() realm.Moment {
+	return realm.Moment{Now: g.now, Secrets: plainSecrets{}, NewID: func() string {
+		g.ids++
+		return fmt.Sprintf("01a2ad35-fd8a-7392-963f-%012d", g.ids)
+	}}
+}
+
+func (g *game) commit(header commit.Header, events ...commit.Event) {
+	if header.At = g.now; header.Rules == 0 {
+		header.Rules = g.state.Rulebook.Current().Version
+	}
+	c, record, err := commit.Seal(g.state.Mark, header, events)
+	must(g, err)
+	must(g, g.state.Apply(c))
+	g.log.Write(append(record.AppendLine(g.log.AvailableBuffer()), '\n'))
+	for _, event := range events {
+		if tag := realm.TagOf(event); tag != "" && g.past != nil {
+			g.past[tag] = c
+		}
+	}
+	if g.saw != nil {
+		g.saw(c)
+	}
+}
+
+// own makes one of the ledger's own commits, and then all that are due.
+func (g *game) own(command, sender string, events ...commit.Event) {
+	g.commit(commit.Header{Command: command, Sender: sender}, events...)
+	g.expire()
+}
+
+func (g *game) expire() {
+	for due, found := g.state.NextDeadline(); found && due.At <= g.now; due, found = g.state.NextDeadline() {
+		g.commit(commit.Header{Command: "expire", Sender: commit.SenderLedger}, g.state.Expire(g.moment(), due)...)
+	}
+}
+
+func (g *game) wait(d time.Duration) {
+	g.now = g.now.Add(calendar.Duration(d))
+	g.own("move-clock", commit.SenderRoot, &realm.ClockMoved{})
+}
+
+func (g *game) header(command string) commit.Header {
+	key := g.moment().NewID()
+	return commit.Header{Command: command, Sender: g.sender, Key: key, Fingerprint: key[4:], MasterKey: plainSecrets{}.Current()}
+}
+
+func (g *game) publish(draft rulebook.Draft) {
+	published, events := g.state.Publish(g.moment(), draft)
+	header := g.header("publish-rules")
+	header.Sender, header.Rules, header.Result = commit.SenderRoot, published.Version, []byte("{}")
+	g.commit(header, events...)
+	g.expire()
+}
+
+// try sends a command, and returns its result or its refusal.
+func (g *game) try(name, body string, args ...any) (result gjson.Result, refused string) {
+	g.Helper()
+	header, m := g.header(name), g.moment()
+	request, err := catalogue.Find(name).Parse(header.Key, fmt.Appendf(nil, body, args...))
+	if err != nil {
+		g.Fatalf("%s %s: %v", name, fmt.Sprintf(body, args...), err)
+	}
+	if !request.Command.Allows("server") {
+		header.Sender = commit.SenderRoot
+	}
+	ended, voided := realm.Tags(request.Subject())
+	m.Past = realm.Past{Ended: g.past[ended], Voided: g.past[voided]}
+	outcome, err := request.Decide(&g.state, m)
+	if refusal, ok := errors.AsType[*commit.Refusal](err); ok {
+		g.commit(header, refusal)
+		return result, refusal.Error()
+	}
+	must(g, err)
+	header.Rules = outcome.Rules
+	header.Result, err = json.Marshal(outcome.Result)
+	must(g, err)
+	g.commit(header, outcome.Events...)
+	g.expire()
+	return gjson.ParseBytes(header.Result), ""
+}
+
+// send is try for a command that must be accepted.
+func (g *game) send(name, body string, args ...any) gjson.Result {
+	g.Helper()
+	result, refusal := g.try(name, body, args...)
+	if refusal != "" {
+		g.Fatalf("%s: %v", name, refusal)
+	}
+	return result
+}
+
+// verify audits a log, with so few claims in memory that most go through the file.
+func verify(t testing.TB, log []byte, options Options) (Summary, error) {
+	a := New(options)
+	a.replay.claims.perRun = 100
+	defer func() { must(t, a.Close()) }()
+	return a.Verify(context.Background(), bytes.NewReader(log))
+}

@@ -1,0 +1,112 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+
+	"starledger/aggregates/match"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+)
+
+// maxDraws in a row cancel a match.
+const maxDraws = 3
+
+// series is what the attempts of a match add up to.
+type series struct {
+	attempts, drawsInARow int
+	progress              match.Progress
+	sides                 [2]sideTotals
+}
+
+type sideTotals struct {
+	rounds int
+	pops   int64
+	best   *float64
+	// Each mean is a sum and a weight.
+	reaction, score [2]float64
+}
+
+// note takes what a report says of the match so far.
+func (s *series) note(p match.Progress) {
+	old := s.progress
+	s.progress = match.Progress{Turns: cmp.Or(p.Turns, old.Turns), Seconds: cmp.Or(p.Seconds, old.Seconds), Replay: cmp.Or(p.Replay, old.Replay)}
+}
+
+func (t *sideTotals) add(f match.Figures) {
+	t.pops, t.score = t.pops+int64(f.Pops), [2]float64{t.score[0] + f.Score, t.score[1] + 1}
+	if pops := float64(f.Pops); pops > 0 && f.MeanMS.Given {
+		t.reaction = [2]float64{t.reaction[0] + f.MeanMS.Value*pops, t.reaction[1] + pops}
+	}
+	if f.Pops > 0 && f.BestMS.Given && (t.best == nil || f.BestMS.Value < *t.best) {
+		t.best = new(f.BestMS.Value)
+	}
+}
+
+func (t *sideTotals) summary(recorded match.Summary) match.Summary {
+	return match.Summary{
+		Rounds: t.rounds, Pops: t.pops, BestMS: t.best, MeanMS: mean(t.reaction, recorded.MeanMS), MeanScore: mean(t.score, recorded.MeanScore),
+	}
+}
+
+// mean returns the recorded mean if it is right to its last digit, which
+// processors round differently.
+func mean(of [2]float64, recorded *float64) *float64 {
+	if of[1] == 0 {
+		return nil
+	}
+	exact := of[0] / of[1]
+	if recorded != nil && math.Abs(*recorded-exact) <= 0.001+math.Abs(exact)*1e-12 {
+		return recorded
+	}
+	return &exact
+}
+
+func (r *replay) recordRound() {
+	e := peek[*match.Attempt](r)
+	m := continued[*openMatch](r, e.Match)
+	reaction := m.mode.Judge == ruleset.JudgeReaction
+	if (len(e.Sides) > 0 || reaction) && (len(e.Sides) != 2 || e.Sides[0].Player != m.Players[0] || e.Sides[1].Player != m.Players[1]) {
+		fail("the attempt does not have the figures of %s and then %s", m.Players[0], m.Players[1])
+	}
+	m.attempts++
+	due := *e
+	due.Players, due.Attempt, due.Round, due.ExpiresAt = m.Players, m.attempts, m.sides[0].rounds+m.sides[1].rounds+1, r.At.Add(m.version.Matches.Expiry)
+	if reaction {
+		due.Winner = [...]player.ID{m.Players[1], "", m.Players[0]}[1+compareReactions(e.Sides[0], e.Sides[1])]
+	}
+	emit(r, &due)
+	m.note(e.Progress)
+	m.endsAt(due.ExpiresAt, player.ByExpiry)
+	for side, figures := range e.Sides {
+		m.sides[side].add(figures)
+	}
+	if due.Winner == "" {
+		if m.drawsInARow++; m.drawsInARow == maxDraws {
+			m.cutShort(r, player.ByDraws, "")
+		}
+		return
+	}
+	winner := &m.sides[sideOf(m.Players, due.Winner)]
+	if m.drawsInARow, winner.rounds = 0, winner.rounds+1; 2*winner.rounds > m.BestOf || due.Round == m.BestOf {
+		r.endMatch(m, &match.Ended{Ending: match.Played, Winner: due.Winner})
+	}
+}
+
+// compareReactions returns +1 if a wins the attempt, -1 if b does, and 0 for a draw.
+func compareReactions(a, b match.Figures) int {
+	aFailed, bFailed := a.FailedAtTick, b.FailedAtTick
+	switch {
+	case aFailed.Given && bFailed.Given && max(aFailed.Value-bFailed.Value, bFailed.Value-aFailed.Value) <= 1:
+		return 0
+	case aFailed.Given && (!bFailed.Given || aFailed.Value < bFailed.Value):
+		return -1
+	case bFailed.Given:
+		return +1
+	case (a.Pops > 0) != (b.Pops > 0):
+		return cmp.Compare(a.Pops, b.Pops)
+	case a.Pops > 0 && a.MeanMS.Given && b.MeanMS.Given && a.MeanMS != b.MeanMS:
+		return cmp.Compare(b.MeanMS.Value, a.MeanMS.Value)
+	}
+	return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Pops, b.Pops))
+}

@@ -1,0 +1,175 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+)
+
+const (
+	// The players of a group are read together, by some readers at once.
+	groupPlayers = 256
+	viewReaders  = 8
+	// maxReadings is how often something that keeps changing is read.
+	maxReadings = 5
+)
+
+// Ledger is a running server.
+type Ledger interface {
+	// Read decodes a read of the realm.
+	Read(ctx context.Context, path string, answer any) error
+	// Since writes an export of the commits after a mark, which the log must hold.
+	Since(ctx context.Context, mark commit.Mark, w io.Writer) error
+}
+
+// Comparison is how a server's views were found to match the replay.
+type Comparison struct {
+	// Position is how far the server's log was replayed.
+	Position         int64
+	Players, Ladders int
+	// Unsettled counts the players and ladders that changed during every reading.
+	Unsettled int
+}
+
+// CompareViews holds a server's reads to the replay, after Verify. The server may
+// have moved on, so each reading is followed by a replay of the commits up to
+// then, and a difference counts only if none of those concerned the player.
+func (a *Audit) CompareViews(ctx context.Context, ledger Ledger) (found Comparison, err error) {
+	if err := a.catchUp(ctx, ledger); err != nil {
+		return found, err
+	}
+	for group := range slices.Chunk(slices.Sorted(maps.Keys(a.replay.accounts)), groupPlayers) {
+		found.Players += len(group)
+		for reading := 0; reading < maxReadings && len(group) > 0; reading++ {
+			if group, err = a.comparePlayers(ctx, ledger, group); err != nil {
+				return found, a.settle(ctx, err)
+			}
+		}
+		found.Players, found.Unsettled = found.Players-len(group), found.Unsettled+len(group)
+	}
+	for _, board := range a.replay.rules.Ladders {
+		settled := false
+		for reading := 0; reading < maxReadings && !settled; reading++ {
+			if settled, err = a.compareLadder(ctx, ledger, board.ID); err != nil {
+				return found, a.settle(ctx, err)
+			}
+		}
+		if settled {
+			found.Ladders++
+		} else {
+			found.Unsettled++
+		}
+	}
+	found.Position = a.replay.Mark.Position
+	return found, a.settle(ctx, nil)
+}
+
+func (a *Audit) catchUp(ctx context.Context, ledger Ledger) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	lines, w := io.Pipe()
+	defer func() { _ = lines.Close() }()
+	go func(mark commit.Mark) { w.CloseWithError(ledger.Since(ctx, mark, w)) }(a.replay.Mark)
+	return a.read(ctx, lines)
+}
+
+// playerView is the part of a player's reads that does not depend on the server's clock.
+type playerView struct {
+	Account      accountView `json:"account"`
+	Cards        cardsView   `json:"cards"`
+	Profile      profileView `json:"profile"`
+	LastMovement int64       `json:"last_movement"`
+}
+
+type accountView struct {
+	Stars  int64 `json:"stars"`
+	Staked int64 `json:"staked"`
+	Level  int   `json:"level"`
+}
+
+type profileView struct {
+	Matches int `json:"matches"`
+	record
+}
+
+type cardsView map[ruleset.CardID]copiesView
+
+type copiesView struct {
+	Copies int64 `json:"copies"`
+	Bound  int64 `json:"bound"`
+}
+
+func (a *account) view(v *version) playerView {
+	view := playerView{Account: accountView{a.stars, a.staked, a.level(v)}, Cards: cardsView{}, Profile: a.profile, LastMovement: a.lastMoved}
+	for _, h := range a.cards {
+		if h.copies > 0 {
+			view.Cards[h.card] = copiesView{h.copies, h.bound}
+		}
+	}
+	return view
+}
+
+func readPlayer(ctx context.Context, ledger Ledger, id player.ID) (view playerView, err error) {
+	var cards struct {
+		Items []struct {
+			Card ruleset.CardID `json:"card"`
+			copiesView
+		} `json:"items"`
+	}
+	var movements struct {
+		Items []struct {
+			Position int64 `json:"position"`
+		} `json:"items"`
+	}
+	for path, answer := range map[string]any{"": &view.Account, "/cards": &cards, "/profile": &view.Profile, "/movements?limit=1": &movements} {
+		if err := ledger.Read(ctx, "players/"+url.PathEscape(string(id))+path, answer); err != nil {
+			return view, fmt.Errorf("read players/%s%s: %w", id, path, err)
+		}
+	}
+	view.Cards = cardsView{}
+	for _, owned := range cards.Items {
+		view.Cards[owned.Card] = owned.copiesView
+	}
+	for _, movement := range movements.Items {
+		view.LastMovement = movement.Position
+	}
+	return view, nil
+}
+
+// comparePlayers returns those who differ, but have changed since their reading began.
+func (a *Audit) comparePlayers(ctx context.Context, ledger Ledger, ids []player.ID) (changed []player.ID, err error) {
+	r, shown := a.replay, make([]playerView, len(ids))
+	before, rules := r.Mark.Position, r.rules
+	readers, reading := errgroup.WithContext(ctx)
+	readers.SetLimit(viewReaders)
+	for i, id := range ids {
+		readers.Go(func() (err error) {
+			shown[i], err = readPlayer(reading, ledger, id)
+			return err
+		})
+	}
+	if err := readers.Wait(); err != nil {
+		return nil, err
+	}
+	if err := a.catchUp(ctx, ledger); err != nil {
+		return nil, err
+	}
+	for i, id := range ids {
+		cause := mismatch("the server's view of "+string(id), shown[i], r.accounts[id].view(r.rules))
+		if cause != "" && r.accounts[id].lastSeen <= before && r.rules == rules {
+			return nil, fmt.Errorf("at commit %d, %s", r.Mark.Position, cause)
+		} else if cause != "" {
+			changed = append(changed, id)
+		}
+	}
+	return changed, nil
+}
