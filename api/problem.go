@@ -54,6 +54,7 @@ var knownErrors = []struct {
 	{commands.ErrOverloaded, http.StatusTooManyRequests, "overloaded"},
 	{commands.ErrTooLarge, http.StatusRequestEntityTooLarge, "too_large"},
 	{commands.ErrUnknownRealm, http.StatusNotFound, "unknown_realm"},
+	{commands.ErrImporting, http.StatusServiceUnavailable, "realm_importing"},
 	{commands.ErrRealmExists, http.StatusConflict, "realm_exists"},
 	{commands.ErrTooManyRealms, http.StatusConflict, "too_many_realms"},
 	{projections.ErrBadCursor, http.StatusBadRequest, "invalid_cursor"},

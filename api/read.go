@@ -81,6 +81,9 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 			return err
 		}
 		c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+		if file, ok := result.(csvFile); ok {
+			return file.send(c)
+		}
 		return writeJSON(c, http.StatusOK, result)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
 	"starledger/projections"
 )
 
@@ -14,19 +15,25 @@ import (
 // so the others wait their turn.
 const maxSearches = 2
 
-type searchParams struct {
-	Player       player.ID         `json:"player,omitzero"`
-	Type         string            `json:"type,omitzero" maxLength:"64" example:"AssetsMoved" doc:"An event type, with or without its version. Refusals are CommandRefused."`
-	Command      string            `json:"command,omitzero" maxLength:"64" example:"grant"`
-	Key          string            `json:"key,omitzero" maxLength:"128" doc:"An idempotency key."`
-	Sender       string            `json:"sender,omitzero" maxLength:"64" doc:"The id of an API key, or root, or ledger."`
-	Refusal      commit.Code       `json:"refusal,omitzero" maxLength:"64" example:"insufficient_stars" doc:"The code of a refusal."`
-	ID           string            `json:"id,omitzero" maxLength:"128" doc:"A text that an event has as a whole value, such as the id of a duel, trade or match."`
+// PeriodParams bound a stretch of history.
+type PeriodParams struct {
 	From         *calendar.Instant `json:"from,omitzero" doc:"The first instant that is included."`
 	To           *calendar.Instant `json:"to,omitzero" doc:"The first instant that is left out."`
 	FromPosition int64             `json:"from_position,omitzero" minimum:"1" doc:"The first position that is included."`
 	ToPosition   int64             `json:"to_position,omitzero" minimum:"1" doc:"The last position that is included."`
-	Order        string            `json:"order,omitzero" enum:"newest,oldest" default:"newest"`
+}
+
+type searchParams struct {
+	Player  player.ID       `json:"player,omitzero"`
+	Server  presence.Server `json:"server,omitzero" doc:"A game server."`
+	Type    string          `json:"type,omitzero" maxLength:"64" example:"AssetsMoved" doc:"An event type, with or without its version. Refusals are CommandRefused."`
+	Command string          `json:"command,omitzero" maxLength:"64" example:"grant"`
+	Key     string          `json:"key,omitzero" maxLength:"128" doc:"An idempotency key."`
+	Sender  string          `json:"sender,omitzero" maxLength:"64" doc:"The id of an API key, or root, or ledger."`
+	Refusal commit.Code     `json:"refusal,omitzero" maxLength:"64" example:"insufficient_stars" doc:"The code of a refusal."`
+	ID      string          `json:"id,omitzero" maxLength:"128" doc:"A text that an event has as a whole value, such as the id of a duel, trade or match."`
+	Order   string          `json:"order,omitzero" enum:"newest,oldest" default:"newest"`
+	PeriodParams
 	PageParams
 }
 
@@ -39,8 +46,8 @@ func searchCommits(ctx context.Context, p *searchParams, at place) (projections.
 	}
 	// The wait for a turn takes nothing from the search, which bounds its own time.
 	return projections.Search(context.WithoutCancel(ctx), at.realm, at.head, projections.Query{
-		Player: p.Player, Type: p.Type, Command: p.Command, Key: p.Key, Sender: p.Sender, Refusal: p.Refusal, ID: p.ID,
-		From: p.From, To: p.To, FromPosition: p.FromPosition, ToPosition: p.ToPosition, OldestFirst: p.Order == "oldest",
+		Player: p.Player, Server: p.Server, Type: p.Type, Command: p.Command, Key: p.Key, Sender: p.Sender, Refusal: p.Refusal, ID: p.ID,
+		Period: projections.Period(p.PeriodParams), OldestFirst: p.Order == "oldest",
 	}, p.paging())
 }
 

@@ -32,6 +32,8 @@ type Node struct {
 	realms    atomic.Pointer[map[string]*Realm]
 	opening   sync.Mutex
 	discovery sharedCall[struct{}]
+	// importing maps the ids of the realms that are not whole yet to their errors.
+	importing sync.Map
 	// away holds the error of the last look at the log, while that failed.
 	away atomic.Pointer[UnavailableError]
 }
@@ -127,7 +129,7 @@ func (n *Node) logAway(err error) *UnavailableError {
 func (n *Node) discover() error {
 	ctx, cancel := context.WithTimeout(n.ctx, storeTimeout)
 	defer cancel()
-	ids, err := n.config.Log.Realms(ctx)
+	ids, err := RealmsOf(ctx, n.config.Log)
 	if err != nil {
 		return n.logAway(err)
 	}
@@ -140,7 +142,11 @@ func (n *Node) discover() error {
 			return n.logAway(err)
 		}
 		if head.Position > 0 || err != nil {
-			if _, err := n.open(id); err != nil {
+			if _, err := n.open(ctx, id); errors.Is(err, ErrImporting) {
+				if _, known := n.importing.Swap(id, err); !known {
+					n.config.Logger.Warn("a realm is not served", "realm", id, "cause", err)
+				}
+			} else if err != nil {
 				return err
 			}
 		}
@@ -148,7 +154,11 @@ func (n *Node) discover() error {
 	return nil
 }
 
-func (n *Node) open(id string) (*Realm, error) {
+func (n *Node) open(ctx context.Context, id string) (*Realm, error) {
+	imported, err := n.checkWhole(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	n.opening.Lock()
 	defer n.opening.Unlock()
 	realms := *n.realms.Load()
@@ -163,6 +173,7 @@ func (n *Node) open(id string) (*Realm, error) {
 		return nil, fmt.Errorf("open the key index of realm %s: %w", id, err)
 	}
 	r := newRealm(n, id, index)
+	r.formerWriter = imported.Writer
 	if err := n.config.Opened(r); err != nil {
 		return nil, errors.Join(err, index.Close())
 	}
@@ -204,10 +215,13 @@ func (n *Node) Realm(ctx context.Context, id string) (*Realm, error) {
 		}
 		r = (*n.realms.Load())[id]
 	}
-	if r == nil {
-		return nil, fmt.Errorf("%w: %.64q", ErrUnknownRealm, id)
+	if r != nil {
+		return r, nil
 	}
-	return r, nil
+	if why, found := n.importing.Load(id); found {
+		return nil, why.(error)
+	}
+	return nil, fmt.Errorf("%w: %.64q", ErrUnknownRealm, id)
 }
 
 // Create makes a realm with a first rule set, and this node as its writer.
@@ -224,6 +238,9 @@ func (n *Node) Create(ctx context.Context, id string, draft rulebook.Draft) (*Re
 	}
 	if len(realms) >= MaxRealms {
 		return nil, ErrTooManyRealms
+	}
+	if _, err := n.checkWhole(ctx, id); err != nil {
+		return nil, err
 	}
 	header := commit.Header{At: now, Command: "create-realm", Sender: commit.SenderRoot, Rules: 1, MasterKey: n.config.Secrets.Current()}
 	created, err := realm.Create(n.config.Secrets, id, uuid.NewString(), n.TestMode())
@@ -244,7 +261,7 @@ func (n *Node) Create(ctx context.Context, id string, draft rulebook.Draft) (*Re
 	if err != nil && !errors.Is(err, ErrConflict) {
 		return nil, n.logAway(err)
 	}
-	r, openErr := n.open(id)
+	r, openErr := n.open(ctx, id)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", ErrRealmExists, id)
 	}

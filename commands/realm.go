@@ -19,6 +19,8 @@ type Realm struct {
 	node   *Node
 	index  Index
 	logger *slog.Logger
+	// formerWriter is the node that wrote an imported realm in the log that it came from.
+	formerWriter string
 
 	status atomic.Pointer[status]
 	tail   tail

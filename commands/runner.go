@@ -74,6 +74,7 @@ func (r *runner) step(ctx context.Context) error {
 	writer, self := r.state.Writer, r.node.self
 	// A writer at this node's address, or at none, is an earlier run of this node.
 	gone := writer.Address == self.Address || writer.Address == "" || self.Address == "" || writer.Node == r.replaces && r.attempts > 0
+	gone = gone || writer.Node == r.formerWriter
 	r.attempts = max(0, r.attempts-1)
 	switch {
 	case writer == self:

@@ -137,7 +137,7 @@ func (r *Realm) awaitWriter(ctx context.Context) (*status, error) {
 			return false
 		}
 		address := s.facts.Writer.Address
-		return address != "" && address != r.node.self.Address
+		return address != "" && address != r.node.self.Address && s.facts.Writer.Node != r.formerWriter
 	}
 	s, err := r.await(ctx, func(s *status) bool { return s.fault != nil || s.writing || elsewhere(s) })
 	switch {

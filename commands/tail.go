@@ -87,11 +87,15 @@ func (t *tail) after(position int64, limit int) []*commit.Commit {
 
 // readLog returns up to limit records from position after+1.
 func (r *Realm) readLog(ctx context.Context, after int64, limit int) ([]commit.Record, error) {
+	return r.node.readLog(ctx, r.id, after, limit)
+}
+
+func (n *Node) readLog(ctx context.Context, id string, after int64, limit int) ([]commit.Record, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	records, err := r.node.config.Log.Read(ctx, r.id, after, limit)
+	records, err := n.config.Log.Read(ctx, id, after, limit)
 	if err != nil && !isDamage(err) {
-		return nil, r.node.logAway(err)
+		return nil, n.logAway(err)
 	}
 	return records, err
 }

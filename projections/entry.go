@@ -8,6 +8,7 @@ import (
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
 )
 
@@ -30,6 +31,7 @@ type LogEntry struct {
 	Key      string               `json:"key,omitzero" doc:"The idempotency key. The ledger's own commits have none."`
 	Rules    int                  `json:"rules" doc:"The rule-set version."`
 	Players  []player.ID          `json:"players" doc:"The players whom its events name."`
+	Servers  []presence.Server    `json:"servers,omitempty" doc:"The game servers that its events name."`
 	Refusal  commit.Code          `json:"refusal,omitzero" doc:"The code, if the rules refused the command."`
 	Result   jsontext.Value       `json:"result,omitzero" doc:"The answer that the command got, less any API key."`
 	Events   []commit.StoredEvent `json:"events"`
@@ -40,7 +42,8 @@ type LogEntry struct {
 func entryOf(c *commit.Commit, record commit.Record) LogEntry {
 	entry := LogEntry{
 		Position: c.Position, At: c.At, Command: c.Command, Sender: c.Sender, Key: c.Key, Rules: c.Rules,
-		Players: realm.PlayersOf(c.Events), Result: c.Result, Events: record.Events, Previous: c.Previous, Hash: c.Hash,
+		Players: realm.PlayersOf(c.Events), Servers: realm.ServersOf(c.Events),
+		Result: c.Result, Events: record.Events, Previous: c.Previous, Hash: c.Hash,
 	}
 	if refusal := c.Refusal(); refusal != nil {
 		entry.Refusal = refusal.Code

@@ -41,25 +41,30 @@ func (r *Reader) Movements(id player.ID, paging Paging) (Page[Movement], error) 
 			select case when m.from_account = $1 then m.from_previous else m.to_previous end, c.depth + 1
 			from chain c cross join movements m
 			where m.id = c.id and $1 in (m.from_account, m.to_account) and c.depth < cast($3 as bigint))
-		select m.id, m.position, m.at, m.asset, m.amount, m.from_account, m.from_balance, m.to_account, m.to_balance,
-			m.kind, coalesce(m.reason, m.kind), m.cause, m.sender, m.rules
+		select `+movementColumns+`
 		from chain c cross join movements m
 		where m.id = c.id and $1 in (m.from_account, m.to_account) order by c.depth`,
 		[]any{string(id), start, int64(paging.Limit)},
-		func(row Row) (key int64, m Movement, err error) {
-			var to string
-			var fromBalance int64
-			err = row.Scan(&key, &m.Position, &m.At, &m.Asset, &m.Amount, &m.Counterparty, &fromBalance, &to, &m.Balance,
-				&m.Kind, &m.Reason, &m.Cause, &m.Sender, &m.Rules)
-			if to != string(id) {
-				m.Amount, m.Balance, m.Counterparty = -m.Amount, fromBalance, to
-			}
-			return key, m, err
-		})
+		func(row Row) (int64, Movement, error) { return scanMovement(row, id) })
 	if err == nil && paging.Cursor != "" && len(page.Items) == 0 {
 		err = ErrBadCursor
 	}
 	return page, err
+}
+
+const movementColumns = `m.id, m.position, m.at, m.asset, m.amount, m.from_account, m.from_balance, m.to_account, m.to_balance,
+	m.kind, coalesce(m.reason, m.kind), m.cause, m.sender, m.rules`
+
+// scanMovement reads movementColumns, as one of the two accounts sees them.
+func scanMovement(row Row, id player.ID) (key int64, m Movement, err error) {
+	var to string
+	var fromBalance int64
+	err = row.Scan(&key, &m.Position, &m.At, &m.Asset, &m.Amount, &m.Counterparty, &fromBalance, &to, &m.Balance,
+		&m.Kind, &m.Reason, &m.Cause, &m.Sender, &m.Rules)
+	if to != string(id) {
+		m.Amount, m.Balance, m.Counterparty = -m.Amount, fromBalance, to
+	}
+	return key, m, err
 }
 
 // starsAt returns a player's stars after every movement up to an instant.

@@ -7,15 +7,16 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
 )
 
 // Query says which commits a search wants. A commit must meet every field that is set.
 type Query struct {
 	Player player.ID
+	Server presence.Server
 	// Type is an event type, with or without its version.
 	Type    string
 	Command string
@@ -24,10 +25,8 @@ type Query struct {
 	Refusal commit.Code
 	// ID is any text that an event has as a whole value.
 	ID string
-	// From is included and To is not. Both positions are included.
-	From, To                 *calendar.Instant
-	FromPosition, ToPosition int64
-	OldestFirst              bool
+	Period
+	OldestFirst bool
 }
 
 // matcher tells the commits that meet a query, apart from its times and positions.
@@ -40,7 +39,7 @@ type matcher struct {
 }
 
 func newMatcher(q Query) (*matcher, error) {
-	m := &matcher{Query: q, inHeader: quoted(q.Command, q.Key, q.Sender), inEvents: quoted(string(q.Player), string(q.Refusal), q.ID)}
+	m := &matcher{Query: q, inHeader: quoted(q.Command, q.Key, q.Sender), inEvents: quoted(string(q.Player), string(q.Server), string(q.Refusal), q.ID)}
 	if q.Type == "" {
 		return m, nil
 	}
@@ -94,7 +93,7 @@ func (m *matcher) match(record commit.Record) (*LogEntry, error) {
 	}
 	entry := entryOf(c, record)
 	if is(m.Command, entry.Command) && is(m.Key, entry.Key) && is(m.Sender, entry.Sender) && is(m.Refusal, entry.Refusal) &&
-		among(m.Player, entry.Players) {
+		among(m.Player, entry.Players) && among(m.Server, entry.Servers) {
 		return &entry, nil
 	}
 	return nil, nil

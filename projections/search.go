@@ -48,7 +48,7 @@ func Search(ctx context.Context, log StoredLog, head int64, q Query, paging Pagi
 	if err != nil {
 		return SearchPage{}, err
 	}
-	if err := checkPeriod(q.From, q.To, q.FromPosition, q.ToPosition); err != nil {
+	if err := q.check(); err != nil {
 		return SearchPage{}, err
 	}
 	s := search{matcher: m, log: log, left: span{max(1, q.FromPosition), head}}
@@ -79,16 +79,6 @@ func Search(ctx context.Context, log StoredLog, head int64, q Query, paging Pagi
 		page.NextCursor = cursorAt(list, *next)
 	}
 	return page, nil
-}
-
-func checkPeriod(from, to *calendar.Instant, fromPosition, toPosition int64) error {
-	switch {
-	case from != nil && to != nil && *to < *from:
-		return invalid("to (%s) is before from (%s)", to, from)
-	case toPosition != 0 && toPosition < fromPosition:
-		return invalid("to_position (%d) is before from_position (%d)", toPosition, fromPosition)
-	}
-	return nil
 }
 
 // narrow leaves out what the key index and the order of times rule out.

@@ -90,11 +90,11 @@ func TestTimesAndKeysAreFoundWithoutAScan(t *testing.T) {
 		query projections.Query
 		want  []int64
 	}{
-		"a millisecond":     {projections.Query{From: &from, To: &to, FromPosition: 12343}, []int64{12349, 12348, 12347, 12346, 12345, 12344, 12343}},
-		"its start":         {projections.Query{From: &from, ToPosition: 12341}, []int64{12341, 12340}},
-		"no time":           {projections.Query{From: &from, To: &from}, nil},
+		"a millisecond":     {projections.Query{Period: projections.Period{From: &from, To: &to, FromPosition: 12343}}, []int64{12349, 12348, 12347, 12346, 12345, 12344, 12343}},
+		"its start":         {projections.Query{Period: projections.Period{From: &from, ToPosition: 12341}}, []int64{12341, 12340}},
+		"no time":           {projections.Query{Period: projections.Period{From: &from, To: &from}}, nil},
 		"an indexed key":    {projections.Query{Key: "k5"}, []int64{5}},
-		"a key out of time": {projections.Query{Key: "k5", From: &from}, nil},
+		"a key out of time": {projections.Query{Key: "k5", Period: projections.Period{From: &from}}, nil},
 		"a recent key":      {projections.Query{Key: fmt.Sprint("k", longHead-99)}, []int64{longHead - 99}},
 		"no such key":       {projections.Query{Key: "other"}, nil},
 	} {

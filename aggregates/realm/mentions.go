@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/books"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
 )
 
 // PlayersOf returns the players whom some events name, each once.
@@ -26,32 +27,54 @@ func PlayersOf(events []commit.Event) (players []player.ID) {
 // Mentioned adds the players in a value's exported fields, at any depth, to a
 // list. Going by type means that no new event or command can leave one out.
 func Mentioned(players []player.ID, v reflect.Value) []player.ID {
+	eachText(v, func(v reflect.Value) {
+		if t := v.Type(); t == reflect.TypeFor[player.ID]() || t == reflect.TypeFor[books.Account]() && !books.Account(v.String()).IsSystem() {
+			players = mention(players, player.ID(v.String()))
+		}
+	})
+	return players
+}
+
+// ServersOf returns the game servers that some events name, each once.
+func ServersOf(events []commit.Event) (servers []presence.Server) {
+	for _, event := range events {
+		if refusal, ok := event.(*commit.Refusal); ok {
+			servers = mention(servers, presence.Server(refusal.Server))
+		}
+		eachText(reflect.ValueOf(event), func(v reflect.Value) {
+			if v.Type() == reflect.TypeFor[presence.Server]() {
+				servers = mention(servers, presence.Server(v.String()))
+			}
+		})
+	}
+	return servers
+}
+
+// eachText visits the strings in a value's exported fields, at any depth.
+func eachText(v reflect.Value, visit func(reflect.Value)) {
 	switch v.Kind() {
 	case reflect.String:
-		if t := v.Type(); t == reflect.TypeFor[player.ID]() || t == reflect.TypeFor[books.Account]() && !books.Account(v.String()).IsSystem() {
-			return mention(players, player.ID(v.String()))
-		}
+		visit(v)
 	case reflect.Pointer:
-		return Mentioned(players, v.Elem())
+		eachText(v.Elem(), visit)
 	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Field(i); field.CanInterface() {
-				players = Mentioned(players, field)
+				eachText(field, visit)
 			}
 		}
 	case reflect.Slice, reflect.Array:
 		if kind := v.Type().Elem().Kind(); kind == reflect.String || kind == reflect.Struct || kind == reflect.Pointer {
 			for i := range v.Len() {
-				players = Mentioned(players, v.Index(i))
+				eachText(v.Index(i), visit)
 			}
 		}
 	}
-	return players
 }
 
-func mention(players []player.ID, id player.ID) []player.ID {
-	if id == "" || slices.Contains(players, id) {
-		return players
+func mention[T ~string](list []T, name T) []T {
+	if name == "" || slices.Contains(list, name) {
+		return list
 	}
-	return append(players, id)
+	return append(list, name)
 }

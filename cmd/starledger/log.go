@@ -59,6 +59,7 @@ func newLogCommand() *cobra.Command {
 	}
 	query := queryFlags(cmd, append([]queryFlag{
 		{"player", "player", "a player's `id`"},
+		{"server", "server", "a game server's `name`"},
 		{"type", "type", "an event's `type`, such as AssetsMoved or CommandRefused"},
 		{"command", "command", "a command's `name`"},
 		{"idempotency-key", "key", "the `key` that a command was sent with"},

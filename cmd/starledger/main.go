@@ -43,7 +43,8 @@ func newRootCommand() *cobra.Command {
 		newExportCommand(), newCheckpointCommand(), newVerifyCommand(), newVerifyDrawCommand(),
 		newTailCommand(), newPlayersCommand(),
 	)
-	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newLogCommand())
+	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newImportCommand(), newBackupCommand(), newRestoreCommand())
+	root.AddCommand(newLogCommand(), newStatementCommand())
 	return root
 }
 

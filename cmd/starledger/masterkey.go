@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,18 +50,33 @@ func newMasterKeyCommand() *cobra.Command {
 		return printf(cmd, "%s\n", id)
 	})
 
-	add := onKeyring(&cobra.Command{Use: "add", Short: "Add a spare key, which no node uses yet, and print its id", Args: takes(0, 0)},
-		func(cmd *cobra.Command, o ledger.Options, _ *keyfile.Keyring, _ []string) error {
-			id, err := keyfile.AddMaster(o.Keys, false)
+	return group("master-key", "Rotate the master key", list, rotate, newAddMasterKeyCommand(), newUseMasterKeyCommand())
+}
+
+func newAddMasterKeyCommand() *cobra.Command {
+	var from string
+	cmd := onKeyring(&cobra.Command{
+		Use:   "add",
+		Short: "Add a spare key, which no node uses yet, and print its id",
+		Args:  takes(0, 0),
+	}, func(cmd *cobra.Command, o ledger.Options, _ *keyfile.Keyring, _ []string) error {
+		const next = "Back up master.key, copy it to every node, and restart them one at a time."
+		if from != "" {
+			ids, err := keyfile.MergeMasters(o.Keys, from)
 			if err != nil {
 				return err
 			}
-			cmd.PrintErrf("Added the spare key %s. Back up master.key, copy it to every node, and restart them one at a time.\n"+
-				"Then run: starledger master-key use %[1]s --node URL,URL\n", id)
-			return printf(cmd, "%s\n", id)
-		})
-
-	return group("master-key", "Rotate the master key", list, rotate, add, newUseMasterKeyCommand())
+			return printf(cmd, "Keys added: %s. %s\n", cmp.Or(strings.Join(ids, ", "), "none"), next)
+		}
+		id, err := keyfile.AddMaster(o.Keys, false)
+		if err != nil {
+			return err
+		}
+		cmd.PrintErrf("Added the spare key %s. %s\nThen run: starledger master-key use %[1]s --node URL,URL\n", id, next)
+		return printf(cmd, "%s\n", id)
+	})
+	cmd.Flags().StringVar(&from, "from", "", "make no key, but add those of the master.key in this `folder`, for a realm that is moved here")
+	return cmd
 }
 
 func newUseMasterKeyCommand() *cobra.Command {

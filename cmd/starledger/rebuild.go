@@ -16,8 +16,8 @@ const (
 	// maxRebuildMisses is how many answers in a row may be from other nodes, as
 	// they are behind a load balancer.
 	maxRebuildMisses = 50
-	// progressEvery paces the lines that say how a long command goes.
-	progressEvery = 2 * time.Second
+	// sayEvery paces the lines that say how a long command goes.
+	sayEvery = 2 * time.Second
 )
 
 func newRebuildCommand() *cobra.Command {
@@ -62,7 +62,7 @@ func pollRebuild(cmd *cobra.Command, c *client.Client, id string) (rebuild clien
 func progressOf(cmd *cobra.Command) func(format string, args ...any) {
 	last := time.Now()
 	return func(format string, args ...any) {
-		if time.Since(last) >= progressEvery {
+		if time.Since(last) >= sayEvery {
 			cmd.PrintErrf(format+"\n", args...)
 			last = time.Now()
 		}

@@ -37,11 +37,8 @@ func Open(path string) (*Dir, error) {
 // Close releases the folder.
 func (d *Dir) Close() error { return d.lock.Close() }
 
-// Log returns the file of the embedded log. It is the only file here, besides
-// the keys, that cannot be made again.
-func (d *Dir) Log() string { return LogIn(d.path) }
-
-// LogIn is Log for a folder that another process may hold.
+// LogIn returns the file of a folder's embedded log. It is the only file there,
+// besides the keys, that cannot be made again, and a backup reads it without the lock.
 func LogIn(path string) string { return filepath.Join(path, "log.db") }
 
 // Views returns the folder of the embedded views.

@@ -121,11 +121,15 @@ func install(path, content string, move func(draft string) error) error {
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync() // Not every system can sync a folder.
-		_ = folder.Close()
-	}
+	SyncFolder(dir)
 	return nil
+}
+
+// SyncFolder makes a folder's new names durable, on the systems that can.
+func SyncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_, _ = folder.Sync(), folder.Close()
+	}
 }
 
 // Copy copies one of the two key files to another folder, unless that has one.

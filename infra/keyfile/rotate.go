@@ -16,21 +16,49 @@ func AddMaster(dir string, current bool) (id string, err error) {
 	err = editMaster(dir, func(lines []masterLine) ([]masterLine, error) {
 		added, err := parseMasterLine(randomHex())
 		id = added.id
-		at := len(lines)
-		for i, line := range lines {
-			if line.id != "" && !current {
-				at = i
-			}
+		if current {
+			return append(lines, added), err
 		}
-		return slices.Insert(lines, at, added), err
+		return withSpare(lines, added), err
 	})
 	return id, err
+}
+
+// MergeMasters adds to a folder's keyring, as spares, the keys that only another
+// folder's has. It returns their ids.
+func MergeMasters(dir, from string) (ids []string, err error) {
+	others, err := readMaster(filepath.Join(from, MasterName))
+	if err != nil {
+		return nil, err
+	}
+	err = editMaster(dir, func(lines []masterLine) ([]masterLine, error) {
+		for _, other := range others {
+			if other.id != "" && indexOf(lines, other.id) < 0 {
+				lines, ids = withSpare(lines, other), append(ids, other.id)
+			}
+		}
+		return lines, nil
+	})
+	return ids, err
+}
+
+// withSpare puts a key just before the current one.
+func withSpare(lines []masterLine, spare masterLine) []masterLine {
+	current := len(lines) - 1
+	for lines[current].id == "" {
+		current--
+	}
+	return slices.Insert(lines, current, spare)
+}
+
+func indexOf(lines []masterLine, id string) int {
+	return slices.IndexFunc(lines, func(line masterLine) bool { return line.id == id && id != "" })
 }
 
 // UseMaster makes a key of a folder's keyring the current one.
 func UseMaster(dir, id string) error {
 	return editMaster(dir, func(lines []masterLine) ([]masterLine, error) {
-		i := slices.IndexFunc(lines, func(line masterLine) bool { return line.id == id && id != "" })
+		i := indexOf(lines, id)
 		if i < 0 {
 			return nil, fmt.Errorf("%s holds no key %.64q", filepath.Join(dir, MasterName), id)
 		}

@@ -122,7 +122,7 @@ func (l *Ledger) start(ctx context.Context) error {
 		return err
 	}
 	l.onClose(dir.Close)
-	log, err := openLog(o, dir)
+	log, err := openLog(o)
 	if err != nil {
 		return err
 	}
@@ -202,7 +202,7 @@ func (l *Ledger) openKeys(ctx context.Context, log commands.Log) (*keyfile.Keyri
 	err := l.patiently(ctx, func() (err error) {
 		ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 		defer cancel()
-		if realms, err = log.Realms(ctx); err != nil {
+		if realms, err = commands.RealmsOf(ctx, log); err != nil {
 			return &commands.UnavailableError{Cause: fmt.Errorf("the log (%s) is unavailable: %w", log, err)}
 		}
 		return nil

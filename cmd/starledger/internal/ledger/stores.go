@@ -19,7 +19,7 @@ func scheme(url string) string {
 	return strings.ToLower(name)
 }
 
-func openLog(o Options, dir *datadir.Dir) (commands.Log, error) {
+func openLog(o Options) (commands.Log, error) {
 	switch scheme(o.Log) {
 	case "esdb", "esdb+discover", "kurrentdb", "kurrentdb+discover":
 		return esdblog.Open(o.Log, o.Logger)
@@ -29,7 +29,7 @@ func openLog(o Options, dir *datadir.Dir) (commands.Log, error) {
 	if o.Log != "" {
 		return nil, errors.New("--log must be a URL that starts with esdb://, kurrentdb:// or postgres://; leave it out to keep the log in the data folder")
 	}
-	return sqlite.OpenLog(dir.Log())
+	return sqlite.OpenLog(datadir.LogIn(o.Data))
 }
 
 func openViews(o Options, dir *datadir.Dir) (projections.Store, error) {

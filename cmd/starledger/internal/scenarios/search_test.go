@@ -106,7 +106,8 @@ func TestInvestigatingAndMendingAreForStaff(t *testing.T) {
 	const staff = "200 200 200 403 401 403"
 	for route, want := range map[string]string{
 		"GET commits": staff, "GET commits/{position}": staff, "GET rebuild": staff,
-		"POST rebuild": "202 202 403 403 401 403", "GET /v1/master-keys": "200 403 403 403 401 403",
+		"GET players/{player}/statement": "200 200 200 200 401 403",
+		"POST rebuild":                   "202 202 403 403 401 403", "GET /v1/master-keys": "200 403 403 403 401 403",
 	} {
 		method, pattern, _ := strings.Cut(route, " ")
 		path := strings.NewReplacer("{position}", "1", "{player}", "ann").Replace(pattern)

@@ -1,0 +1,166 @@
+package commands
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"starledger/aggregates/commit"
+	"starledger/aggregates/export"
+	"starledger/aggregates/realm"
+)
+
+// restoreCommand is the command of the commit that follows a restored export.
+const restoreCommand = "restore"
+
+// Import is one realm's export, on its way into a log.
+type Import struct {
+	// Name is the file's, for messages. File is read more than once.
+	Name string
+	File io.ReadSeeker
+	// End, if set, is where the export must end.
+	End *commit.Mark
+	// Restore says that the export may lack the realm's last commits, which may
+	// have revealed the secrets of draws that it shows as open.
+	Restore bool
+	// Progress is told of each commit, first as it is checked and then as it is stored.
+	Progress func(stored bool, position int64)
+
+	// Facts are those at the end of the export, once it has been checked.
+	realm.Facts
+	first commit.Hash
+	// closing is the commit that a restore appends.
+	closing commit.Record
+}
+
+// each reads the file from its start, and checks the hashes and the chain.
+func (im *Import) each(ctx context.Context, use func(commit.Record) (more bool, err error)) error {
+	if _, err := im.File.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	for reader := export.NewReader(im.File); ctx.Err() == nil; {
+		record, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if more, err := use(record); err != nil || !more {
+			return err
+		}
+	}
+	return errors.New("it was interrupted")
+}
+
+func fold(state *realm.State, record commit.Record) error {
+	if record.Size() > commit.MaxBytes {
+		return commit.Damaged(record.Position, "it is larger than any log takes")
+	}
+	c, err := realm.Open(record)
+	if err != nil {
+		return err
+	}
+	return state.Apply(c)
+}
+
+// identify learns the realm from the first commit.
+func (im *Import) identify() error {
+	return im.each(context.Background(), func(record commit.Record) (bool, error) {
+		var state realm.State
+		if err := fold(&state, record); err != nil {
+			return false, err
+		}
+		im.Facts, im.first = state.Facts, record.Hash
+		return false, realm.CheckID(im.Realm)
+	})
+}
+
+// check folds the whole export as a node will, since a log can take nothing back.
+func (im *Import) check(ctx context.Context, n *Node) error {
+	var state realm.State
+	err := im.each(ctx, func(record commit.Record) (bool, error) {
+		im.Progress(false, record.Position)
+		return true, fold(&state, record)
+	})
+	if err != nil {
+		return err
+	}
+	if im.End != nil && state.Mark != *im.End {
+		return fmt.Errorf("it ends at commit %d (hash %s), and should end at commit %d (hash %s)", state.Mark.Position, state.Mark.Hash, im.End.Position, im.End.Hash)
+	}
+	im.Facts = state.Facts
+	header := commit.Header{At: state.At, Command: restoreCommand, Sender: commit.SenderLedger, Rules: state.Rulebook.Current().Version}
+	if !state.Test {
+		header.At = n.now(state.At)
+	}
+	if _, im.closing, err = commit.Seal(state.Mark, header, state.Restore(realm.Moment{Now: header.At, NewID: newID})); err != nil {
+		return err
+	}
+	return fold(&state, im.closing)
+}
+
+// store appends what the log lacks of the export.
+func (im *Import) store(ctx context.Context, n *Node) error {
+	reached, closed, err := im.resumeAt(ctx, n)
+	if err != nil {
+		return err
+	}
+	var batch []commit.Record
+	var last commit.Mark
+	bytes := 0
+	flush := func() error {
+		err := n.appendPatiently(ctx, im.Realm, reached, batch)
+		if errors.Is(err, ErrConflict) {
+			return errors.New("another process has written to the realm meanwhile")
+		}
+		reached, batch, bytes = batch[len(batch)-1].Mark(), nil, 0
+		return err
+	}
+	err = im.each(ctx, func(record commit.Record) (bool, error) {
+		im.Progress(true, record.Position)
+		switch last = record.Mark(); {
+		case last.Position == reached.Position && last != reached:
+			return false, fmt.Errorf("the log and %s differ at commit %d", im.Name, last.Position)
+		case last.Position <= reached.Position:
+			return last.Position < im.Mark.Position, nil
+		case bytes+record.Size() > commit.MaxBytes:
+			if err := flush(); err != nil {
+				return false, err
+			}
+		}
+		batch, bytes = append(batch, record), bytes+record.Size()
+		return last.Position < im.Mark.Position, nil
+	})
+	if err == nil && last != im.Mark {
+		err = fmt.Errorf("%s has changed since it was checked", im.Name)
+	}
+	if err == nil && len(batch) > 0 {
+		err = flush()
+	}
+	if err != nil || !im.Restore || closed {
+		return err
+	}
+	batch = []commit.Record{im.closing}
+	return flush()
+}
+
+// resumeAt returns the last commit of the export that an earlier run stored, and
+// whether it also stored the commit of a restore.
+func (im *Import) resumeAt(ctx context.Context, n *Node) (reached commit.Mark, closed bool, err error) {
+	head, err := n.config.Log.Head(ctx, im.Realm)
+	if err != nil {
+		return head, false, n.logAway(err)
+	}
+	if head.Position <= im.Mark.Position {
+		return head, false, nil
+	}
+	records, err := n.readLog(ctx, im.Realm, head.Position-1, 1)
+	if err != nil {
+		return head, false, err
+	}
+	if commits, _ := openAll(records); len(commits) == 1 && commits[0].Command == restoreCommand && commits[0].Previous == im.Mark.Hash {
+		return im.Mark, true, nil
+	}
+	return head, false, fmt.Errorf("the log has %d commits of it, and %s only %d; use the export that the import began with", head.Position, im.Name, im.Mark.Position)
+}

@@ -1,0 +1,54 @@
+package projections
+
+import (
+	"maps"
+
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/player"
+)
+
+// MaxStatementLines bounds the movements of one statement, which is never paged:
+// its balances are only of use with every line between them.
+const MaxStatementLines = 50_000
+
+// Statement is a player's movements in a period, between the balances before and after.
+type Statement struct {
+	Player    player.ID         `json:"player"`
+	From      *calendar.Instant `json:"from" doc:"The first instant that is included."`
+	To        *calendar.Instant `json:"to" doc:"The first instant that is left out."`
+	Opening   []Balance         `json:"opening" doc:"The stars, and each card of which there was a copy."`
+	Movements []Movement        `json:"movements" doc:"Oldest first."`
+	Closing   []Balance         `json:"closing"`
+}
+
+// Statement returns a player's statement for a period.
+func (r *Reader) Statement(id player.ID, period Period) (Statement, error) {
+	s := Statement{Player: id, From: period.From, To: period.To}
+	if err := period.check(); err != nil {
+		return s, err
+	}
+	if _, err := r.findPlayer(id); err != nil {
+		return s, err
+	}
+	end := period.end()
+	closing, err := r.balancesAt(id, end)
+	if err != nil {
+		return s, err
+	}
+	opening := maps.Clone(closing)
+	from, fromPosition := period.start()
+	err = r.q.Query(r.ctx, laterMovements("m.at >= $2 and m.position >= $3")+`
+		select `+movementColumns+` from chain c cross join movements m
+		where m.id = c.id and m.at <= $4 and m.position <= $5 order by c.depth desc`,
+		[]any{string(id), from, fromPosition, end.At, end.Position}, func(row Row) error {
+			if len(s.Movements) == MaxStatementLines {
+				return invalid("%s has more than %d movements in that period; ask for a shorter one", id, MaxStatementLines)
+			}
+			_, m, err := scanMovement(row, id)
+			s.Movements = append(s.Movements, m)
+			opening[m.Asset] -= m.Amount
+			return err
+		})
+	s.Opening, s.Closing = opening.list(), closing.list()
+	return s, err
+}

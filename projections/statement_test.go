@@ -1,0 +1,52 @@
+package projections_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"testing"
+
+	"starledger/infra/sqlite"
+	"starledger/projections"
+)
+
+func TestNoTextInAStatementBecomesAFormulaOrANumber(t *testing.T) {
+	for text, want := range map[string]string{
+		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@rewards": "'@rewards", "＝1": "'＝1", " =1": "' =1", "\t=1": "' =1", "\r\n=1": "'  =1", "\u200b=1": "'\u200b=1",
+		"a;=1; @b": "a;'=1;' @b", `a;"=1"`: `a;'"=1"`, "a\n=1": "a =1", "76561198000000001": "'76561198000000001", "1e5": "'1e5",
+		`she said "ñ, 🎁" - twice`: `she said "ñ, 🎁" - twice`, "5 for the outage": "5 for the outage",
+	} {
+		content := projections.Statement{Player: "007", Movements: []projections.Movement{{Amount: -5, Reason: text, Counterparty: text}}}.CSV()
+		plain, marked := bytes.CutPrefix(content, []byte("\uFEFF"))
+		rows := must(csv.NewReader(bytes.NewReader(plain)).ReadAll())
+		if row := rows[1]; !marked || len(rows) != 2 || row[1] != "'007" || row[5] != "-5" || row[7] != want || row[9] != want {
+			t.Errorf("%q gives %q, want %q", text, content, want)
+		}
+	}
+}
+
+func TestAStatementThatIsTooLongIsRefusedAndNotCut(t *testing.T) {
+	h := &history{}
+	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
+	// Each commit after the first has two movements.
+	head := h.grow(projections.MaxStatementLines/2 + 2)
+	var statement projections.Statement
+	ask := func(period projections.Period) error {
+		for {
+			err := p.Read(t.Context(), head, func(r *projections.Reader) (err error) {
+				statement, err = r.Statement("ann", period)
+				return err
+			})
+			if !errors.As(err, new(*projections.UnavailableError)) || p.Lag() == 0 {
+				return err
+			}
+		}
+	}
+	if err := ask(projections.Period{}); !errors.Is(err, projections.ErrInvalid) {
+		t.Errorf("the whole history gives %v", err)
+	}
+	must(0, ask(projections.Period{FromPosition: 3}))
+	if len(statement.Movements) != projections.MaxStatementLines || statement.Opening[0].Amount != 1 || statement.Closing[0].Amount != head-1 {
+		t.Errorf("%d movements, from %v to %v", len(statement.Movements), statement.Opening[0], statement.Closing[0])
+	}
+}
