@@ -36,10 +36,15 @@ type matcher struct {
 	// The JSON that the stored header, and some event, must hold. Looking for it
 	// spares most commits from being decoded.
 	inHeader, inEvents [][]byte
+	// texts are all of those, and the start of the type.
+	texts []string
 }
 
 func newMatcher(q Query) (*matcher, error) {
 	m := &matcher{Query: q, inHeader: quoted(q.Command, q.Key, q.Sender), inEvents: quoted(string(q.Player), string(q.Server), string(q.Refusal), q.ID)}
+	for _, value := range slices.Concat(m.inHeader, m.inEvents) {
+		m.texts = append(m.texts, string(value))
+	}
 	if q.Type == "" {
 		return m, nil
 	}
@@ -47,7 +52,7 @@ func newMatcher(q Query) (*matcher, error) {
 	for _, event := range realm.Events {
 		name, _, _ := strings.Cut(event.EventType(), ".")
 		if names = append(names, name); strings.EqualFold(q.Type, name) || strings.EqualFold(q.Type, event.EventType()) {
-			m.types = append(m.types, event.EventType())
+			m.types, m.texts = append(m.types, event.EventType()), append(m.texts, `"`+name+".")
 		}
 	}
 	if len(m.types) == 0 {

@@ -13,13 +13,13 @@ import (
 // the log, and these bound what one request reads and answers.
 const (
 	// MaxSearched is the most commits that one request looks at.
-	MaxSearched = 200_000
+	MaxSearched = 1_000_000
 	// searchFor is when a request stops looking, and answers what it has.
 	searchFor = time.Second
 	// maxSearchBytes ends a page early when its commits are large.
 	maxSearchBytes = 4 << 20
 	// searchChunk is how many commits are read from the log at once.
-	searchChunk = 512
+	searchChunk = 1024
 )
 
 // SearchPage is one page of a search. It may be short, or empty, and not the last.
@@ -127,46 +127,52 @@ func (s *search) firstFrom(ctx context.Context, at calendar.Instant) (int64, err
 func (s *search) scan(ctx context.Context, limit int) (found []LogEntry, err error) {
 	began, stopAt, bytes := time.Now(), max(0, s.left.size()-MaxSearched), 0
 	for s.left.size() > stopAt && time.Since(began) < searchFor {
-		records, err := s.nextChunk(ctx, min(searchChunk, s.left.size()-stopAt))
+		records, reached, err := s.nextChunk(ctx, min(searchChunk, s.left.size()-stopAt))
 		if err != nil {
 			return nil, err
 		}
 		for _, record := range records {
 			entry, err := s.match(record)
-			if err != nil {
+			switch {
+			case err != nil:
 				return nil, err
-			}
-			if s.OldestFirst {
-				s.left.first++
-			} else {
-				s.left.last--
-			}
-			if entry == nil {
+			case entry == nil:
 				continue
-			}
-			if s.Key != "" {
+			case s.Key != "":
 				s.left = span{first: 1} // No other commit has that key.
+				return []LogEntry{*entry}, nil
 			}
-			if found, bytes = append(found, *entry), bytes+record.Size(); len(found) == limit || bytes >= maxSearchBytes || s.Key != "" {
+			if found, bytes = append(found, *entry), bytes+record.Size(); len(found) == limit || bytes >= maxSearchBytes {
+				s.pass(record.Position)
 				return found, nil
 			}
 		}
+		s.pass(reached)
 	}
 	return found, nil
 }
 
-// nextChunk returns up to count of the next records, in the search's order.
-func (s *search) nextChunk(ctx context.Context, count int64) ([]commit.Record, error) {
+// pass leaves a position behind, and those that come before it in the search's order.
+func (s *search) pass(position int64) {
 	if s.OldestFirst {
-		return s.log.Records(ctx, s.left.first-1, s.left.first-1+count)
+		s.left.first = position + 1
+	} else {
+		s.left.last = position - 1
+	}
+}
+
+// nextChunk sifts up to count of the next commits, in the search's order.
+func (s *search) nextChunk(ctx context.Context, count int64) (records []commit.Record, reached int64, err error) {
+	if s.OldestFirst {
+		return s.log.Sift(ctx, s.left.first-1, s.left.first-1+count, s.texts)
 	}
 	// A log reads forwards, and stops early at large commits. Fewer are then asked for.
 	for {
-		records, err := s.log.Records(ctx, s.left.last-count, s.left.last)
-		if err != nil || int64(len(records)) == count {
+		after := s.left.last - count
+		if records, reached, err = s.log.Sift(ctx, after, s.left.last, s.texts); err != nil || reached == s.left.last {
 			slices.Reverse(records)
-			return records, err
+			return records, after + 1, err
 		}
-		count = int64(len(records))
+		count = min(reached-after, (count+1)/2)
 	}
 }

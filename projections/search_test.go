@@ -15,10 +15,9 @@ import (
 // longLog is a log that names ann in a few commits and bob in the rest. Ten
 // commits share each millisecond.
 type longLog struct {
-	// most is how many records one read gives.
-	most   int64
-	reads  int
-	filler commit.Record
+	// most is how many commits one read looks at.
+	most  int64
+	reads int
 }
 
 const longHead = 2*projections.MaxSearched + 77
@@ -31,19 +30,22 @@ func sealAt(position int64, who player.ID) commit.Record {
 	return record
 }
 
-func (l *longLog) Records(_ context.Context, after, until int64) (records []commit.Record, err error) {
+func (l *longLog) Records(ctx context.Context, after, until int64) ([]commit.Record, error) {
+	records, _, err := l.Sift(ctx, after, until, nil)
+	return records, err
+}
+
+func (l *longLog) Sift(_ context.Context, after, until int64, texts []string) (records []commit.Record, reached int64, err error) {
 	l.reads++
-	for position := after + 1; position <= min(until, after+l.most); position++ {
-		switch {
-		case slices.Contains(annAt, position):
-			records = append(records, sealAt(position, "ann"))
-		case l.filler.Position > 0:
-			records = append(records, l.filler)
-		default:
-			records = append(records, sealAt(position, "bob"))
+	onlyAnn := slices.Contains(texts, `"ann"`)
+	for reached = after + 1; reached <= min(until, after+l.most); reached++ {
+		if slices.Contains(annAt, reached) {
+			records = append(records, sealAt(reached, "ann"))
+		} else if !onlyAnn {
+			records = append(records, sealAt(reached, "bob"))
 		}
 	}
-	return records, nil
+	return records, reached - 1, nil
 }
 
 // FindKey plays an index that lacks the last hundred commits.
@@ -74,7 +76,7 @@ func (l *longLog) search(t *testing.T, q projections.Query, limit int) (position
 func TestASearchGoesOnFromWhereItsShareOfTheLogEnded(t *testing.T) {
 	for _, most := range []int64{1024, 100} {
 		for _, limit := range []int{1, 100} {
-			log := &longLog{most: most, filler: sealAt(2, "bob")}
+			log := &longLog{most: most}
 			oldest, pages := log.search(t, projections.Query{Player: "ann", OldestFirst: true}, limit)
 			newest, _ := log.search(t, projections.Query{Player: "ann"}, limit)
 			if slices.Reverse(newest); !slices.Equal(oldest, annAt) || !slices.Equal(newest, annAt) || pages < 3 {

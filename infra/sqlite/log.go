@@ -89,13 +89,25 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 // Read implements commands.Log.
 func (l *Log) Read(ctx context.Context, realm string, after int64, limit int) (records []commit.Record, err error) {
 	err = l.file.read(ctx, func(c *conn) error {
-		records, err = realmTable{c, realm}.read(after, limit)
+		records, _, err = realmTable{c, realm}.sift(after, limit, nil)
 		return err
 	})
 	if len(records) > 0 {
 		return records, nil // The next read meets the failure, at its exact position.
 	}
 	return nil, l.classify(err, after+1)
+}
+
+// Sift implements commands.Sieve.
+func (l *Log) Sift(ctx context.Context, realm string, after, until int64, texts []string) (records []commit.Record, reached int64, err error) {
+	err = l.file.read(ctx, func(c *conn) error {
+		records, reached, err = realmTable{c, realm}.sift(after, int(until-after), texts)
+		return err
+	})
+	if err == nil && reached == after {
+		err = commit.Damaged(after+1, "the log no longer holds it")
+	}
+	return records, reached, l.classify(err, reached+1)
 }
 
 // Head implements commands.Log.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"database/sql/driver"
+	"slices"
 
 	"starledger/aggregates/commit"
 	"starledger/commands"
@@ -58,10 +59,18 @@ func (t realmTable) head() (head commit.Mark, err error) {
 	return head, err
 }
 
-// read also returns the records that came before a failure.
-func (t realmTable) read(after int64, limit int) (records []commit.Record, err error) {
-	size := 0
+// sift looks at up to limit lines, and returns the records of those that hold all
+// of the texts. It also returns the ones that came before a failure.
+func (t realmTable) sift(after int64, limit int, texts []string) (records []commit.Record, reached int64, err error) {
+	size, reached := 0, after
+	wanted := make([][]byte, len(texts))
+	for i, text := range texts {
+		wanted[i] = []byte(text)
+	}
 	err = t.scanAfter(after, limit, func(position int64, line []byte) error {
+		if reached = position; slices.ContainsFunc(wanted, func(text []byte) bool { return !bytes.Contains(line, text) }) {
+			return nil
+		}
 		record, err := commit.ParseLine(position, line)
 		if err != nil {
 			return err
@@ -72,7 +81,7 @@ func (t realmTable) read(after int64, limit int) (records []commit.Record, err e
 		}
 		return nil
 	})
-	return records, err
+	return records, reached, err
 }
 
 // confirm returns nil if the records are stored already, and else a conflict.

@@ -1,0 +1,42 @@
+package commands
+
+import (
+	"context"
+
+	"starledger/aggregates/commit"
+)
+
+// Sieve is a Log that can pass over commits without parsing them, which is most
+// of the work of a search.
+type Sieve interface {
+	// Sift returns, of the commits after one position and up to another that the
+	// log has, those whose line holds all of the texts. If they come to MaxReadBytes
+	// it stops early, and reached is the last one's position. Otherwise reached is until.
+	Sift(ctx context.Context, realm string, after, until int64, texts []string) (records []commit.Record, reached int64, err error)
+}
+
+// Sift is Sieve.Sift on any log. It may return commits that lack the texts too,
+// and may stop at any position beyond after.
+func (r *Realm) Sift(ctx context.Context, after, until int64, texts []string) (records []commit.Record, reached int64, err error) {
+	sieve, ok := r.node.config.Log.(Sieve)
+	if !ok || len(texts) == 0 {
+		records, err = r.Records(ctx, after, until)
+		return records, after + int64(len(records)), err
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	if records, reached, err = sieve.Sift(ctx, r.id, after, until, texts); err != nil && !isDamage(err) {
+		err = r.node.logAway(err)
+	}
+	return records, reached, err
+}
+
+// FindKey asks the index for the commit that used an idempotency key. If position
+// is 0, no commit up to reached did.
+func (r *Realm) FindKey(ctx context.Context, key string) (position, reached int64, err error) {
+	positions, reached, err := r.index.Find(ctx, []Digest{digestOf(key)})
+	if err != nil {
+		return 0, 0, unavailable("the key index cannot be read: %w", err)
+	}
+	return positions[0], reached, nil
+}

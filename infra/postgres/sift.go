@@ -1,0 +1,50 @@
+package postgres
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"starledger/aggregates/commit"
+	"starledger/commands"
+)
+
+// selectSifted ends with the line that reaches the bytes $5.
+const selectSifted = `
+select position, line from (
+	select position, line, sum(octet_length(line)) over (order by position rows between unbounded preceding and 1 preceding) as before
+	from starledger.commits where realm = $1 and position > $2 and position <= $3 and line like all ($4)
+) as found where coalesce(before, 0) < $5 order by position`
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// Sift implements commands.Sieve.
+func (l *Log) Sift(ctx context.Context, realm string, after, until int64, texts []string) (records []commit.Record, reached int64, err error) {
+	patterns := make([]string, len(texts))
+	for i, text := range texts {
+		patterns[i] = "%" + likeEscaper.Replace(text) + "%"
+	}
+	var damage error
+	err = l.pool.do(ctx, func(ctx context.Context, conn *pgx.Conn) error {
+		rows, _ := conn.Query(ctx, selectSifted, realm, after, until, patterns, commands.MaxReadBytes)
+		records, reached, damage = nil, until, nil
+		for size := 0; damage == nil && rows.Next(); {
+			var record commit.Record
+			if rows.Scan(&record.Position, nil) != nil {
+				break // The rows keep the error.
+			}
+			line := rows.RawValues()[1]
+			record, damage = commit.ParseLine(record.Position, line)
+			if records, size = append(records, record), size+len(line); size >= commands.MaxReadBytes {
+				reached = record.Position
+			}
+		}
+		rows.Close()
+		return rows.Err()
+	})
+	if err != nil {
+		return nil, after, classify(err, after+1)
+	}
+	return records, reached, damage
+}
