@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"mime"
 	"net/http"
 	"reflect"
@@ -32,8 +33,43 @@ var statementRead = &read{
 	},
 }
 
-// investigations are the reads that go through a player's history.
-var investigations = []*read{statementRead}
+// OneWayParams say which pairs count as one-way.
+type OneWayParams struct {
+	Ratio int64 `json:"ratio,omitzero" minimum:"1" maximum:"1000000" default:"4" doc:"A pair is one-way if at least this many times as much went one way as the other."`
+	Limit int   `json:"limit,omitzero" minimum:"1" maximum:"1000" default:"100" doc:"The most hops of a trace, or pairs of a realm."`
+	PeriodParams
+}
+
+func (p OneWayParams) query() projections.TraceQuery {
+	return projections.TraceQuery{
+		Period: projections.Period(p.PeriodParams), Ratio: cmp.Or(p.Ratio, projections.DefaultRatio), Limit: cmp.Or(p.Limit, projections.DefaultPageSize),
+	}
+}
+
+type traceParams struct {
+	Player player.ID `json:"player,omitzero"`
+	Duel   string    `json:"duel,omitzero" maxLength:"128" pattern:"^[ -~]*$" patternDescription:"printable ASCII" doc:"Give this or player."`
+	Depth  int       `json:"depth,omitzero" minimum:"1" maximum:"10" default:"3" doc:"How many hands to follow the goods through."`
+	OneWayParams
+}
+
+// investigations are the reads that go through the history of the books.
+var investigations = []*read{
+	statementRead,
+
+	defineRead(read{id: "get-trace", path: "/trace", summary: "Where a player's or a duel's cards and stars went", audience: staff},
+		func(p *traceParams, v *viewer) (projections.Trace, error) {
+			q := p.query()
+			q.Player, q.Duel, q.Depth = p.Player, p.Duel, cmp.Or(p.Depth, projections.DefaultTraceDepth)
+			return v.Trace(q)
+		}),
+
+	defineRead(read{id: "list-one-way-pairs", path: "/one-way-pairs", summary: "The pairs of players whose exchanges run one way", audience: staff},
+		func(p *OneWayParams, v *viewer) (projections.OneWayPairs, error) {
+			q := p.query()
+			return v.OneWayPairs(q.Period, q.Ratio, q.Limit)
+		}),
+}
 
 func (d document) addInvestigations() {
 	for _, entry := range investigations {

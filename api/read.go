@@ -72,6 +72,11 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 		if err := bindParams(c, params); err != nil {
 			return err
 		}
+		release, err := s.awaitTurn(ctx, who, params)
+		if err != nil {
+			return err
+		}
+		defer release()
 		var result any
 		err = s.Views.Realm(r.ID()).Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
 			result, err = entry.run(params, &viewer{Reader: reader, realm: r, now: r.Now(), staff: isStaff(who)})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"starledger/aggregates/calendar"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
@@ -15,8 +14,8 @@ type playerParams struct {
 }
 
 type playerAtParams struct {
-	Player player.ID         `json:"player"`
-	AsOf   *calendar.Instant `json:"as_of,omitzero" doc:"Answer as of the end of this instant."`
+	Player player.ID `json:"player"`
+	AsOfParams
 }
 
 // PageParams are the parameters of every list.
@@ -65,11 +64,13 @@ var reads = slices.Concat(coreReads, economyReads, matchReads, serverReads)
 var coreReads = []*read{
 	defineRead(read{id: "get-player", path: "/players/:player", summary: "A player's account"},
 		func(p *playerAtParams, v *viewer) (projections.Player, error) {
-			return v.Player(p.Player, v.now, p.AsOf)
+			return asOf(v, p.AsOfParams, func(cut projections.Cut) (projections.Player, error) { return v.Player(p.Player, v.now, cut) })
 		}),
 
 	defineRead(read{id: "get-cards", path: "/players/:player/cards", summary: "Every card that a player owns"},
-		func(p *playerParams, v *viewer) (projections.Collection, error) { return v.Cards(p.Player, v.now) }),
+		func(p *playerAtParams, v *viewer) (projections.Collection, error) {
+			return asOf(v, p.AsOfParams, func(cut projections.Cut) (projections.Collection, error) { return v.Cards(p.Player, v.now, cut) })
+		}),
 
 	defineRead(read{id: "list-movements", path: "/players/:player/movements", summary: "A player's movements, newest first"},
 		func(p *historyParams, v *viewer) (projections.Page[projections.Movement], error) {

@@ -26,6 +26,7 @@ type SeasonParams struct {
 
 type ladderParams struct {
 	SeasonParams
+	AsOfParams
 	PageParams
 }
 
@@ -71,7 +72,12 @@ var matchReads = []*read{
 
 	defineRead(read{id: "get-ladder", path: "/ladders/:ladder", summary: "One season of a ladder, best first", audience: everyone},
 		func(p *ladderParams, v *viewer) (projections.LadderPage, error) {
-			return v.Ladder(p.Ladder, p.Season, v.now, p.paging())
+			if !p.scans() {
+				return v.Ladder(p.Ladder, p.Season, v.now, p.paging())
+			}
+			return asOf(v, p.AsOfParams, func(cut projections.Cut) (projections.LadderPage, error) {
+				return v.LadderAt(p.Ladder, p.Season, v.now, cut, p.paging())
+			})
 		}),
 
 	defineRead(read{id: "get-place", path: "/ladders/:ladder/players/:player", summary: "A player's place on a ladder, and their neighbours", audience: everyone},

@@ -2,26 +2,12 @@ package api
 
 import (
 	"context"
-	"net/http"
 
-	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
 	"starledger/projections"
 )
-
-// maxSearches is how many searches a node runs at once. Each keeps a core busy,
-// so the others wait their turn.
-const maxSearches = 2
-
-// PeriodParams bound a stretch of history.
-type PeriodParams struct {
-	From         *calendar.Instant `json:"from,omitzero" doc:"The first instant that is included."`
-	To           *calendar.Instant `json:"to,omitzero" doc:"The first instant that is left out."`
-	FromPosition int64             `json:"from_position,omitzero" minimum:"1" doc:"The first position that is included."`
-	ToPosition   int64             `json:"to_position,omitzero" minimum:"1" doc:"The last position that is included."`
-}
 
 type searchParams struct {
 	Player  player.ID       `json:"player,omitzero"`
@@ -38,12 +24,6 @@ type searchParams struct {
 }
 
 func searchCommits(ctx context.Context, p *searchParams, at place) (projections.SearchPage, error) {
-	select {
-	case at.searches <- struct{}{}:
-		defer func() { <-at.searches }()
-	case <-ctx.Done():
-		return projections.SearchPage{}, newProblem(http.StatusTooManyRequests, "overloaded", "too many searches are waiting on this node")
-	}
 	// The wait for a turn takes nothing from the search, which bounds its own time.
 	return projections.Search(context.WithoutCancel(ctx), at.realm, at.head, projections.Query{
 		Player: p.Player, Server: p.Server, Type: p.Type, Command: p.Command, Key: p.Key, Sender: p.Sender, Refusal: p.Refusal, ID: p.ID,

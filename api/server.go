@@ -54,7 +54,7 @@ type Server struct {
 	router   *echo.Echo
 	peers    *peers
 	feeds    *feed.Hub
-	searches chan struct{}
+	scans    chan struct{}
 	openAPI  func() ([]byte, error)
 }
 
@@ -64,7 +64,7 @@ const realmPath = "/v1/realms/:realm"
 func New(config Config) *Server {
 	s := &Server{Config: config, rootHash: sha256.Sum256([]byte(config.RootKey)), router: echo.New(), openAPI: sync.OnceValues(OpenAPI)}
 	s.feeds = feed.NewHub(feed.DefaultLimits, config.Metrics, config.Logger)
-	s.peers, s.searches = newPeers(s), make(chan struct{}, maxSearches)
+	s.peers, s.scans = newPeers(s), make(chan struct{}, maxScans)
 	e := s.router
 	e.Logger.SetOutput(io.Discard)
 	e.HTTPErrorHandler = s.answerError

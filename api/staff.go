@@ -65,7 +65,7 @@ func (s *Server) serveDirectRead(entry *directRead) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
 		defer cancel()
-		_, r, facts, err := s.admitReader(ctx, c, entry.audience)
+		who, r, facts, err := s.admitReader(ctx, c, entry.audience)
 		if err != nil {
 			return err
 		}
@@ -73,6 +73,11 @@ func (s *Server) serveDirectRead(entry *directRead) echo.HandlerFunc {
 		if err := bindParams(c, params); err != nil {
 			return err
 		}
+		release, err := s.awaitTurn(ctx, who, params)
+		if err != nil {
+			return err
+		}
+		defer release()
 		result, err := entry.answer(ctx, params, place{Server: s, realm: r, head: facts.Mark.Position})
 		if err != nil {
 			return err

@@ -25,17 +25,17 @@ func (b *batch) claim(c *commit.Commit, a claim, ids ...player.ID) {
 	}
 }
 
-// changeActivity sets a time of the activity that one or two players are in. It
+// changeActivity sets columns, from $2 on, of the activity that each player is in. It
 // is their last, which the primary key finds however long their history is.
-func (b *batch) changeActivity(column string, to calendar.Instant, ids ...player.ID) {
+func (b *batch) changeActivity(ids []player.ID, assignments string, values ...any) {
 	for _, id := range ids {
-		b.exec(activitiesTable, `update activities set `+column+` = $1
-			where player = $2 and position = (select max(position) from activities where player = $2)`, to, string(id))
+		b.exec(activitiesTable, `update activities set `+assignments+`
+			where player = $1 and position = (select max(position) from activities where player = $1)`, append([]any{string(id)}, values...)...)
 	}
 }
 
 func (b *batch) release(c *commit.Commit, ids ...player.ID) {
-	b.changeActivity("ended_at", c.At, ids...)
+	b.changeActivity(ids, "ended_at = $2, ended_in = $3", c.At, c.Position)
 }
 
 // occupation is what keeps a player busy.
@@ -47,17 +47,17 @@ type occupation struct {
 }
 
 // occupation returns what a player is in at now, going by the commits up to through.
-func (r *Reader) occupation(id player.ID, through, now calendar.Instant) (o occupation, err error) {
+func (r *Reader) occupation(id player.ID, through Cut, now calendar.Instant) (o occupation, err error) {
 	var a player.Activity
-	var endedAt *calendar.Instant
+	var ended bool
 	found, err := r.one(`
-		select kind, id, expires_at, coalesce(reason, ''), rules, staked, ended_at
-		from activities where player = $1 and started_at <= $2 order by position desc limit 1`,
-		[]any{string(id), through}, &a.Kind, &a.ID, &a.ExpiresAt, &a.Reason, &o.rules, &o.staked, &endedAt)
+		select kind, id, expires_at, coalesce(reason, ''), rules, staked, coalesce(ended_at <= $2 and ended_in <= $3, false)
+		from activities where player = $1 and started_at <= $2 and position <= $3 order by position desc limit 1`,
+		[]any{string(id), through.At, through.Position}, &a.Kind, &a.ID, &a.ExpiresAt, &a.Reason, &o.rules, &o.staked, &ended)
 	if err != nil {
 		return o, err
 	}
-	if found && (endedAt == nil || *endedAt > through) {
+	if found && !ended {
 		// Stakes stay in escrow until the commit that ends the match, even if that comes late.
 		if now < a.ExpiresAt {
 			o.activity = &a

@@ -66,6 +66,7 @@ func (b *batch) apply(commits []*commit.Commit) (progress, error) {
 	b.put(holdingsTable, b.books.holdingValues())
 	b.put(movementsTable, b.books.movements)
 	b.put(holdsTable, b.books.holds)
+	b.put(boundMovesTable, b.books.bound)
 	b.put(flowsTable, b.flows.values())
 	b.put(profilesTable, b.profiles.values())
 	b.putBoards()

@@ -22,7 +22,8 @@ var (
 		from_account text, from_balance bigint, from_previous bigint, to_account text, to_balance bigint, to_previous bigint,
 		kind text, cause text, reason text, sender text, rules bigint`, "")
 
-	holdsTable = newTable("holds", "account text, until timestamptz, movement bigint, card bigint, copies bigint", "")
+	holdsTable      = newTable("holds", "account text, until timestamptz, movement bigint, card bigint, copies bigint", "")
+	boundMovesTable = newTable("bound_moves", "account text, movement bigint, card bigint, copies bigint", "")
 
 	// SQLite keeps the order of a cross join, and so uses the primary key.
 	accountLookup = newLookup(`with wanted (account) as (values %s)
@@ -70,6 +71,7 @@ type bookRows struct {
 	lastID    int64
 	movements []any
 	holds     []any
+	bound     []any
 }
 
 func newBookRows(cache accountCache, lastID int64) bookRows {
@@ -169,12 +171,23 @@ func (b *bookRows) move(c *commit.Commit, e *books.Moved) {
 			giver.bound, taker.bound = giver.bound-copies, taker.bound+copies
 		}
 		add("card:"+strconv.Itoa(int(card)), copies, &giver.copies, &taker.copies)
+		// No past of a player lies before the copies that came with the account.
+		if e.Bound && e.Kind != books.StarterDeck && e.Kind != books.Import {
+			b.moveBound(e.From, card, -copies)
+			b.moveBound(e.To, card, copies)
+		}
 		if e.HeldUntil != 0 {
 			b.holds = append(b.holds, string(e.To), e.HeldUntil, b.lastID, int64(card), copies)
 		}
 		if e.EndsHold != 0 {
 			b.holds = append(b.holds, string(e.From), e.EndsHold, b.lastID, int64(card), -copies)
 		}
+	}
+}
+
+func (b *bookRows) moveBound(account books.Account, card ruleset.CardID, copies int64) {
+	if !account.IsSystem() {
+		b.bound = append(b.bound, string(account), b.lastID, int64(card), copies)
 	}
 }
 

@@ -5,14 +5,15 @@ import (
 
 	"starledger/aggregates/books"
 	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 )
 
-var decksTable = newTable("decks", "player text, cards text", "on conflict (player) do update set cards = excluded.cards")
+var decksTable = newTable("decks", "player text, position bigint, at timestamptz, cards text", "")
 
-func (b *batch) recordDeck(id player.ID, cards []ruleset.CardID) {
-	b.set(decksTable, string(id), string(id), toJSON(cards))
+func (b *batch) recordDeck(c *commit.Commit, id player.ID, cards []ruleset.CardID) {
+	b.add(decksTable, string(id), c.Position, c.At, toJSON(cards))
 }
 
 // Collection is every card that a player owns.
@@ -33,15 +34,16 @@ type OwnedCard struct {
 	Retired   bool             `json:"retired,omitzero" doc:"True if the current rule set no longer has the card."`
 }
 
-// Cards returns a player's collection, in order of card.
-func (r *Reader) Cards(id player.ID, now calendar.Instant) (Collection, error) {
-	current, err := r.playerRules(id)
-	if err != nil {
+// Cards returns a player's collection as of a cut, in order of card.
+func (r *Reader) Cards(id player.ID, now calendar.Instant, cut Cut) (Collection, error) {
+	_, missing := r.playerAt(id, cut)
+	current, err := r.rulesAt(cut)
+	if err = cmp.Or(missing, err); err != nil {
 		return Collection{}, err
 	}
-	cards, err := r.holdings(id)
-	deck, deckErr := r.deck(id)
-	holds, holdsErr := r.holds(id, now)
+	cards, err := r.holdingsAt(id, cut)
+	deck, deckErr := r.deck(id, cut)
+	holds, holdsErr := r.holds(id, min(now, cut.At), cut)
 	inDeck := map[ruleset.CardID]int{}
 	for _, card := range deck {
 		inDeck[card]++
@@ -70,11 +72,12 @@ type held struct {
 	until  calendar.Instant
 }
 
-func (r *Reader) holds(id player.ID, now calendar.Instant) (map[ruleset.CardID]held, error) {
+func (r *Reader) holds(id player.ID, now calendar.Instant, cut Cut) (map[ruleset.CardID]held, error) {
 	holds := map[ruleset.CardID]held{}
 	return holds, r.q.Query(r.ctx, `
-		select card, until, cast(sum(copies) as bigint) from holds where account = $1 and until > $2
-		group by card, until having sum(copies) > 0 order by until desc`, []any{string(id), now}, func(row Row) error {
+		select card, until, cast(sum(copies) as bigint) from holds cross join movements m
+		where account = $1 and until > $2 and m.id = movement and m.at <= $3 and m.position <= $4
+		group by card, until having sum(copies) > 0 order by until desc`, []any{string(id), now, cut.At, cut.Position}, func(row Row) error {
 		var card ruleset.CardID
 		var h held
 		err := row.Scan(&card, &h.until, &h.copies)
@@ -83,9 +86,10 @@ func (r *Reader) holds(id player.ID, now calendar.Instant) (map[ruleset.CardID]h
 	})
 }
 
-func (r *Reader) deck(id player.ID) (cards []ruleset.CardID, err error) {
+func (r *Reader) deck(id player.ID, cut Cut) (cards []ruleset.CardID, err error) {
 	var text string
-	_, err = r.one(`select cards from decks where player = $1`, []any{string(id)}, &text)
+	_, err = r.one(`select cards from decks where player = $1 and at <= $2 and position <= $3 order by position desc limit 1`,
+		[]any{string(id), cut.At, cut.Position}, &text)
 	err = cmp.Or(err, fromJSON(text, &cards))
 	return cards, err
 }
@@ -106,7 +110,7 @@ func (r *Reader) Deck(id player.ID) (deck Deck, err error) {
 	for _, card := range owned {
 		left[card.Card] = card.Copies
 	}
-	cards, deckErr := r.deck(id)
+	cards, deckErr := r.deck(id, Present)
 	for _, card := range cards {
 		if left[card]--; left[card] < 0 {
 			deck.Missing = append(deck.Missing, card)

@@ -42,7 +42,7 @@ func (b *batch) deal(c *commit.Commit, e *starter.Dealt) {
 		}
 	}
 	b.add(starterDealsTable, e.Draw, c.Position, c.At, string(e.Player), e.Style, int64(c.Rules), e.Secret.String(), toJSON(cards))
-	b.recordDeck(e.Player, cards)
+	b.recordDeck(c, e.Player, cards)
 }
 
 // reveal is the end of a pack's or a wager's draw.

@@ -98,16 +98,17 @@ func (r *Reader) Duels(id player.ID, paging Paging) (Page[Duel], error) {
 
 // openDuel returns the duel that a player is in at now, going by the commits up
 // to through, or nil.
-func (r *Reader) openDuel(id player.ID, through, now calendar.Instant) (*duel.Started, error) {
+func (r *Reader) openDuel(id player.ID, through Cut, now calendar.Instant) (*duel.Started, error) {
 	started := &duel.Started{Player: id}
 	var allowance string
-	var endedAt *calendar.Instant
+	var ended bool
 	found, err := queryOne(r.ctx, r.q, `
-		select s.duel, s.opponent, s.tier, s.rules, s.allowance, s.expires_at, (select e.at from duel_ends e where e.duel = s.duel)
-		from duel_starts s where s.player = $1 and s.at <= $2 order by s.position desc limit 1`,
-		[]any{string(id), through},
-		&started.Duel, &started.Opponent, &started.Tier, &started.Rules, &allowance, &started.ExpiresAt, &endedAt)
-	if !found || now >= started.ExpiresAt || endedAt != nil && *endedAt <= through {
+		select s.duel, s.opponent, s.tier, s.rules, s.allowance, s.expires_at,
+			exists (select 1 from duel_ends e where e.duel = s.duel and e.at <= $2 and e.position <= $3)
+		from duel_starts s where s.player = $1 and s.at <= $2 and s.position <= $3 order by s.position desc limit 1`,
+		[]any{string(id), through.At, through.Position},
+		&started.Duel, &started.Opponent, &started.Tier, &started.Rules, &allowance, &started.ExpiresAt, &ended)
+	if !found || now >= started.ExpiresAt || ended {
 		return nil, err
 	}
 	return started, json.Unmarshal([]byte(allowance), &started.Allowance)

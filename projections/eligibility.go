@@ -30,17 +30,17 @@ type Lack struct {
 
 // Eligibility judges a player as the writer would.
 func (r *Reader) Eligibility(id player.ID, now calendar.Instant) (e Eligibility, err error) {
-	p, err := r.Player(id, now, nil)
+	p, err := r.Player(id, now, Present)
 	current, rulesErr := r.ruleVersion(0)
 	if err = cmp.Or(err, rulesErr); err != nil {
 		return e, err
 	}
 	rules := current.rules
-	if e.Level, err = r.level(rules, id, calendar.Last); err != nil {
+	if e.Level, err = r.level(rules, id, Present); err != nil {
 		return e, err
 	}
 	_, err = r.one(`select count(*) from rewards where player = $1 and at >= $2 and traded`, []any{string(id), rules.Timezone.Day(now).From}, &e.TradesToday)
-	cards, cardsErr := r.Cards(id, now)
+	cards, cardsErr := r.Cards(id, now, Present)
 
 	lacks := trade.Applicant{Player: id, Level: e.Level.Level, Since: p.CreatedAt, TradesToday: e.TradesToday}.Lacks(rules, now)
 	if rules.Trades != nil {

@@ -31,7 +31,7 @@ func (b *batch) fold(c *commit.Commit, event commit.Event) {
 		b.books.move(c, e)
 		b.flow(c, e)
 	case *books.DeckRecorded:
-		b.recordDeck(e.Player, e.Cards)
+		b.recordDeck(c, e.Player, e.Cards)
 	case *player.Registered:
 		b.players.name(c, e.Player, "")
 	case *player.Named:

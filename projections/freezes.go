@@ -25,8 +25,9 @@ func (b *batch) freeze(c *commit.Commit, e *freeze.Frozen) {
 
 func (b *batch) unfreeze(c *commit.Commit, e *freeze.Released) {
 	b.exec(freezesTable, `
-		update freezes set released_at = $1, released_by = $2, released_server = $3, release_reason = $4, expired = $5 where player = $6 and id = $7`,
-		c.At, orNull(string(e.Staff)), string(e.Server), orNull(e.Reason), e.Expired, string(e.Player), e.Freeze)
+		update freezes set released_at = $1, released_by = $2, released_server = $3, release_reason = $4, expired = $5, released_in = $8
+		where player = $6 and id = $7`,
+		c.At, orNull(string(e.Staff)), string(e.Server), orNull(e.Reason), e.Expired, string(e.Player), e.Freeze, c.Position)
 }
 
 // FreezeRecord is a freeze, in force or past.
@@ -69,14 +70,15 @@ func scanFreeze(now calendar.Instant) func(Row) (int64, FreezeRecord, error) {
 }
 
 // freezeOf returns the freeze that a player is under at now, going by the commits up to through, or nil.
-func (r *Reader) freezeOf(id player.ID, through, now calendar.Instant) (*freeze.Frozen, error) {
+func (r *Reader) freezeOf(id player.ID, through Cut, now calendar.Instant) (*freeze.Frozen, error) {
 	f := &freeze.Frozen{Notice: freeze.Notice{Player: id}}
-	var until, releasedAt *calendar.Instant
+	var until *calendar.Instant
+	var released bool
 	found, err := r.one(`
-		select id, coalesce(staff, ''), server, coalesce(reason, ''), since, until, released_at
-		from freezes where player = $1 and since <= $2 order by position desc limit 1`,
-		[]any{string(id), through}, &f.Freeze, &f.Staff, &f.Server, &f.Reason, &f.Since, &until, &releasedAt)
-	if !found || until != nil && now >= *until || releasedAt != nil && *releasedAt <= through {
+		select id, coalesce(staff, ''), server, coalesce(reason, ''), since, until, coalesce(released_at <= $2 and released_in <= $3, false)
+		from freezes where player = $1 and since <= $2 and position <= $3 order by position desc limit 1`,
+		[]any{string(id), through.At, through.Position}, &f.Freeze, &f.Staff, &f.Server, &f.Reason, &f.Since, &until, &released)
+	if !found || until != nil && now >= *until || released {
 		return nil, err
 	}
 	f.Until = *cmp.Or(until, new(calendar.Instant))

@@ -30,7 +30,7 @@ func (b *batch) startMatch(c *commit.Commit, e *match.Started) {
 
 func (b *batch) recordAttempt(c *commit.Commit, e *match.Attempt) {
 	b.add(attemptsTable, e.Match, int64(e.Attempt), c.At, int64(e.Round), orNull(string(e.Winner)), toJSON(e.Sides))
-	b.changeActivity("expires_at", e.ExpiresAt, e.Players[:]...)
+	b.changeActivity(e.Players[:], "expires_at = $2", e.ExpiresAt)
 }
 
 func (b *batch) endMatch(c *commit.Commit, e *match.Ended) {

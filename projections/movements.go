@@ -67,16 +67,16 @@ func scanMovement(row Row, id player.ID) (key int64, m Movement, err error) {
 	return key, m, err
 }
 
-// starsAt returns a player's stars after every movement up to an instant.
-func (r *Reader) starsAt(id player.ID, at calendar.Instant) (stars int64, err error) {
+// starsAt returns a player's stars after every movement within a cut.
+func (r *Reader) starsAt(id player.ID, cut Cut) (stars int64, err error) {
 	_, err = queryOne(r.ctx, r.q, `
 		with recursive chain (previous, reached, balance) as (
 			select last_movement, false, cast(0 as bigint) from accounts where account = $1
 			union all
 			select case when m.from_account = $1 then m.from_previous else m.to_previous end,
-				m.at <= $2 and m.asset = 'stars',
+				m.at <= $2 and m.position <= $3 and m.asset = 'stars',
 				case when m.from_account = $1 then m.from_balance else m.to_balance end
 			from chain c cross join movements m where m.id = c.previous and not c.reached)
-		select balance from chain where reached`, []any{string(id), at}, &stars)
+		select balance from chain where reached`, []any{string(id), cut.At, cut.Position}, &stars)
 	return stars, err
 }

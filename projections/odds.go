@@ -83,7 +83,7 @@ func (r *Reader) promise(id player.ID, opponentID ruleset.OpponentID, now calend
 	if err != nil {
 		return nil, err
 	}
-	if open, err := r.openDuel(id, calendar.Last, now); err != nil || open != nil && open.Opponent == opponentID {
+	if open, err := r.openDuel(id, Present, now); err != nil || open != nil && open.Opponent == opponentID {
 		return open, err
 	}
 	opponent, err := findOpponent(current.rules, opponentID)

@@ -20,6 +20,23 @@ type Cut struct {
 	Position int64
 }
 
+// Present takes in every commit, even one that was stamped after a read's now.
+var Present = Cut{At: calendar.Last, Position: math.MaxInt64}
+
+func (c Cut) includes(at calendar.Instant, position int64) bool {
+	return at <= c.At && position <= c.Position
+}
+
+// CutAfter returns the cut at the end of a commit.
+func (r *Reader) CutAfter(log StoredLog, position int64) (Cut, error) {
+	reached, err := readProgress(r.ctx, r.q)
+	if err != nil {
+		return Cut{}, err
+	}
+	entry, err := EntryAt(r.ctx, log, reached.mark.Position, position)
+	return Cut{At: entry.At, Position: position}, err
+}
+
 // CutAt returns the cut at the end of an instant.
 func CutAt(at calendar.Instant) Cut { return Cut{At: min(at, calendar.Last), Position: math.MaxInt64} }
 
@@ -107,4 +124,40 @@ func (r *Reader) balancesAt(id player.ID, cut Cut) (balances, error) {
 			return err
 		})
 	return found, err
+}
+
+// playerAt is findPlayer for a player who must have been registered by a cut.
+func (r *Reader) playerAt(id player.ID, cut Cut) (Player, error) {
+	p, err := r.findPlayer(id)
+	if err == nil && !cut.includes(p.RegisteredAt, p.position) {
+		err = notFound(player.Unknown, "player %s was not registered until %s, by commit %d", id, p.RegisteredAt, p.position)
+	}
+	return p, err
+}
+
+// holdingsAt is holdings as of a cut.
+func (r *Reader) holdingsAt(id player.ID, cut Cut) (cards []OwnedCard, err error) {
+	if cut == Present {
+		return r.holdings(id)
+	}
+	then, err := r.balancesAt(id, cut)
+	if err != nil {
+		return nil, err
+	}
+	bound := map[ruleset.CardID]int{}
+	err = r.q.Query(r.ctx, `
+		select card, bound from holdings where account = $1
+		union all
+		select b.card, -b.copies from bound_moves b cross join movements m
+		where b.account = $1 and m.id = b.movement and (m.at > $2 or m.position > $3)`,
+		[]any{string(id), cut.At, cut.Position}, func(row Row) error {
+			var owned OwnedCard
+			err := row.Scan(&owned.Card, &owned.Bound)
+			bound[owned.Card] += owned.Bound
+			return err
+		})
+	for _, b := range then.list()[1:] {
+		cards = append(cards, OwnedCard{Card: cardOf(b.Asset), Copies: int(b.Amount), Bound: bound[cardOf(b.Asset)]})
+	}
+	return cards, err
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	playersTable = newTable("players", "player text, name text, registered_at timestamptz",
+	playersTable = newTable("players", "player text, name text, registered_at timestamptz, position bigint",
 		"on conflict (player) do update set name = excluded.name")
 	importsTable    = newTable("imports", "player text, since timestamptz, welcome_opened boolean", "")
 	levelStepsTable = newTable("level_steps", "player text, position bigint, at timestamptz, story_opponents bigint, online_wins bigint", "")
@@ -21,8 +21,8 @@ var (
 
 type playerRow struct {
 	name string
-	// seenAt is the time of registration, unless the store already has the player.
-	seenAt calendar.Instant
+	// seen is the commit of registration, unless the store already has the player.
+	seen *commit.Commit
 }
 
 // playerRows are the players whom a batch registers or names.
@@ -31,7 +31,7 @@ type playerRows map[player.ID]playerRow
 func (p playerRows) name(c *commit.Commit, id player.ID, name string) {
 	row, seen := p[id]
 	if !seen {
-		row.seenAt = c.At
+		row.seen = c
 	}
 	row.name = name
 	p[id] = row
@@ -39,7 +39,7 @@ func (p playerRows) name(c *commit.Commit, id player.ID, name string) {
 
 func (p playerRows) values() (values []any) {
 	for _, id := range slices.Sorted(maps.Keys(p)) {
-		values = append(values, string(id), orNull(p[id].name), p[id].seenAt)
+		values = append(values, string(id), orNull(p[id].name), p[id].seen.At, p[id].seen.Position)
 	}
 	return values
 }
@@ -64,26 +64,29 @@ type Player struct {
 	Level        int              `json:"level"`
 	Freeze       *freeze.Freeze   `json:"freeze"`
 	Activity     *player.Activity `json:"activity" doc:"What keeps the player busy."`
+
+	// position is that of the registration.
+	position int64
 }
 
 func (r *Reader) findPlayer(id player.ID) (Player, error) {
 	p := Player{Player: id}
 	found, err := r.one(`
-		select p.name, p.registered_at, coalesce(i.since, p.registered_at), coalesce(a.stars, 0)
+		select p.name, p.position, p.registered_at, coalesce(i.since, p.registered_at), coalesce(a.stars, 0)
 		from players p left join accounts a on a.account = p.player left join imports i on i.player = p.player where p.player = $1`,
-		[]any{string(id)}, &p.Name, &p.RegisteredAt, &p.CreatedAt, &p.Stars)
+		[]any{string(id)}, &p.Name, &p.position, &p.RegisteredAt, &p.CreatedAt, &p.Stars)
 	if err == nil && !found {
 		err = notFound(player.Unknown, "there is no player %s", id)
 	}
 	return p, err
 }
 
-// level adds up a player's level from the commits up to through.
-func (r *Reader) level(rules *ruleset.RuleSet, id player.ID, through calendar.Instant) (player.Level, error) {
+// level adds up a player's level from the commits within a cut.
+func (r *Reader) level(rules *ruleset.RuleSet, id player.ID, through Cut) (player.Level, error) {
 	var story, online int
 	_, err := r.one(`
 		select cast(coalesce(sum(story_opponents), 0) as bigint), cast(coalesce(sum(online_wins), 0) as bigint)
-		from level_steps where player = $1 and at <= $2`, []any{string(id), through}, &story, &online)
+		from level_steps where player = $1 and at <= $2 and position <= $3`, []any{string(id), through.At, through.Position}, &story, &online)
 	return player.LevelOf(rules, story, online), err
 }
 
@@ -95,22 +98,14 @@ func (r *Reader) playerRules(id player.ID) (ruleVersion, error) {
 	return r.ruleVersion(0)
 }
 
-// Player returns a player as they are now, or as they were at the end of asOf
-// if that is not nil.
-func (r *Reader) Player(id player.ID, now calendar.Instant, asOf *calendar.Instant) (Player, error) {
-	p, err := r.findPlayer(id)
+// Player returns a player as of a cut.
+func (r *Reader) Player(id player.ID, now calendar.Instant, through Cut) (Player, error) {
+	p, err := r.playerAt(id, through)
+	if now = min(now, through.At); err == nil && through != Present {
+		p.Stars, err = r.starsAt(id, through)
+	}
 	if err != nil {
 		return p, err
-	}
-	// Without asOf, even a commit that was stamped after now must count.
-	through := calendar.Last
-	if asOf != nil {
-		if through, now = min(*asOf, through), min(now, *asOf); through < p.RegisteredAt {
-			return p, notFound(player.Unknown, "player %s was not registered until %s", id, p.RegisteredAt)
-		}
-		if p.Stars, err = r.starsAt(id, through); err != nil {
-			return p, err
-		}
 	}
 	version, err := r.rulesAt(through)
 	if err != nil {

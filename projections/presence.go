@@ -123,8 +123,8 @@ type CommandCheck struct {
 func (r *Reader) MayRun(id player.ID, typed string, now calendar.Instant) (CommandCheck, error) {
 	check := CommandCheck{Command: ruleset.CommandName(typed)}
 	version, err := r.playerRules(id)
-	frozen, freezeErr := r.freezeOf(id, calendar.Last, now)
-	busy, busyErr := r.occupation(id, calendar.Last, now)
+	frozen, freezeErr := r.freezeOf(id, Present, now)
+	busy, busyErr := r.occupation(id, Present, now)
 	if err = cmp.Or(err, freezeErr, busyErr); err != nil {
 		return check, err
 	}

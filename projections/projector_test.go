@@ -92,7 +92,7 @@ func project(t *testing.T, store projections.Store, h *history) *projections.Pro
 
 func readStars(ctx context.Context, p *projections.Projector, position int64) (stars int64, err error) {
 	err = p.Read(ctx, position, func(r *projections.Reader) error {
-		ann, err := r.Player("ann", 0, nil)
+		ann, err := r.Player("ann", 0, projections.Present)
 		stars = ann.Stars
 		return err
 	})

@@ -103,10 +103,11 @@ func (r *Reader) ruleVersion(version int) (v ruleVersion, err error) {
 	return v, err
 }
 
-// rulesAt returns the version that was current at the end of an instant.
-func (r *Reader) rulesAt(at calendar.Instant) (ruleVersion, error) {
+// rulesAt returns the version that was current at a cut.
+func (r *Reader) rulesAt(cut Cut) (ruleVersion, error) {
 	version := 1
-	if _, err := r.one(`select version from rule_sets where published_at <= $1 order by version desc limit 1`, []any{at}, &version); err != nil {
+	if _, err := r.one(`select version from rule_sets where published_at <= $1 and position <= $2 order by version desc limit 1`,
+		[]any{cut.At, cut.Position}, &version); err != nil {
 		return ruleVersion{}, err
 	}
 	return r.ruleVersion(version)

@@ -28,10 +28,26 @@ type SearchPage struct {
 	Remaining int64 `json:"remaining" doc:"How many commits are still to be looked at. Follow next_cursor until it is null, even past an empty page."`
 }
 
-// span is the positions from first to last. It is empty if last is before first.
+// span is the positions, or ids, from first to last. It is empty if last is before first.
 type span struct{ first, last int64 }
 
 func (s span) size() int64 { return max(0, s.last-s.first+1) }
+
+// bisect returns the first that meets a condition which all after it meet too,
+// or else the one after the last.
+func (s span) bisect(meets func(int64) (bool, error)) (int64, error) {
+	for s.size() > 0 {
+		middle := s.first + s.size()/2
+		if met, err := meets(middle); err != nil {
+			return 0, err
+		} else if met {
+			s.last = middle - 1
+		} else {
+			s.first = middle + 1
+		}
+	}
+	return s.first, nil
+}
 
 type search struct {
 	*matcher
@@ -107,20 +123,10 @@ func (s *search) narrow(ctx context.Context) (err error) {
 // firstFrom returns the first position left whose commit is not before an
 // instant, or the one after them all.
 func (s *search) firstFrom(ctx context.Context, at calendar.Instant) (int64, error) {
-	rest := s.left
-	for rest.size() > 0 {
-		middle := rest.first + rest.size()/2
-		entry, err := EntryAt(ctx, s.log, middle, middle)
-		if err != nil {
-			return 0, err
-		}
-		if entry.At < at {
-			rest.first = middle + 1
-		} else {
-			rest.last = middle - 1
-		}
-	}
-	return rest.first, nil
+	return s.left.bisect(func(position int64) (bool, error) {
+		entry, err := EntryAt(ctx, s.log, position, position)
+		return entry.At >= at, err
+	})
 }
 
 // scan looks at commits until it has enough, or has used up a request's share.

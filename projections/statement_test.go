@@ -30,22 +30,13 @@ func TestAStatementThatIsTooLongIsRefusedAndNotCut(t *testing.T) {
 	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
 	// Each commit after the first has two movements.
 	head := h.grow(projections.MaxStatementLines/2 + 2)
-	var statement projections.Statement
-	ask := func(period projections.Period) error {
-		for {
-			err := p.Read(t.Context(), head, func(r *projections.Reader) (err error) {
-				statement, err = r.Statement("ann", period)
-				return err
-			})
-			if !errors.As(err, new(*projections.UnavailableError)) || p.Lag() == 0 {
-				return err
-			}
-		}
+	ask := func(period projections.Period) (projections.Statement, error) {
+		return readPatiently(t, p, head, func(r *projections.Reader) (projections.Statement, error) { return r.Statement("ann", period) })
 	}
-	if err := ask(projections.Period{}); !errors.Is(err, projections.ErrInvalid) {
+	if _, err := ask(projections.Period{}); !errors.Is(err, projections.ErrInvalid) {
 		t.Errorf("the whole history gives %v", err)
 	}
-	must(0, ask(projections.Period{FromPosition: 3}))
+	statement := must(ask(projections.Period{FromPosition: 3}))
 	if len(statement.Movements) != projections.MaxStatementLines || statement.Opening[0].Amount != 1 || statement.Closing[0].Amount != head-1 {
 		t.Errorf("%d movements, from %v to %v", len(statement.Movements), statement.Opening[0], statement.Closing[0])
 	}

@@ -44,7 +44,7 @@ func newRootCommand() *cobra.Command {
 		newTailCommand(), newPlayersCommand(),
 	)
 	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newImportCommand(), newBackupCommand(), newRestoreCommand())
-	root.AddCommand(newLogCommand(), newStatementCommand())
+	root.AddCommand(newLogCommand(), newStatementCommand(), newTraceCommand())
 	return root
 }
 

@@ -34,16 +34,16 @@ func newStatementCommand() *cobra.Command {
 			return printf(cmd, "%s", statement.CSV())
 		}
 		var out columns
-		showBalances(&out, "OPENING", statement.Opening)
+		showBalances(&out, "OPENING", "BALANCE", statement.Opening)
 		showMovements(&out, statement.Movements)
 		out.row()
-		showBalances(&out, "CLOSING", statement.Closing)
+		showBalances(&out, "CLOSING", "BALANCE", statement.Closing)
 		return out.print(cmd)
 	})
 }
 
-func showBalances(out *columns, heading string, balances []projections.Balance) {
-	out.row(heading, "BALANCE")
+func showBalances(out *columns, assets, amounts string, balances []projections.Balance) {
+	out.row(assets, amounts)
 	for _, b := range balances {
 		out.row(b.Asset, b.Amount)
 	}

@@ -3,7 +3,8 @@
 create table players (
     player        text primary key,
     name          text,
-    registered_at timestamptz not null
+    registered_at timestamptz not null,
+    position      bigint not null
 ) /*clustered*/;
 
 create table imports (
@@ -39,8 +40,11 @@ create table holdings (
 create index holdings_by_card on holdings (card, account);
 
 create table decks (
-    player text primary key,
-    cards  text not null
+    player   text not null,
+    position bigint not null,
+    at       timestamptz not null,
+    cards    text not null,
+    primary key (player, position)
 ) /*clustered*/;
 
 -- A copy that leaves while it is held has a second row, with negative copies.
@@ -51,6 +55,15 @@ create table holds (
     card     bigint not null,
     copies   bigint not null,
     primary key (account, until, movement)
+) /*clustered*/;
+
+-- The bound copies that came or went after a player's registration.
+create table bound_moves (
+    account  text not null,
+    movement bigint not null,
+    card     bigint not null,
+    copies   bigint not null,
+    primary key (account, movement)
 ) /*clustered*/;
 
 create view balances as
@@ -112,6 +125,7 @@ create table activities (
     started_at timestamptz not null,
     expires_at timestamptz not null,
     ended_at   timestamptz,
+    ended_in   bigint,
     primary key (player, position)
 ) /*clustered*/;
 

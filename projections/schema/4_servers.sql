@@ -30,6 +30,7 @@ create table freezes (
     until           timestamptz,
     quits           bigint not null,
     released_at     timestamptz,
+    released_in     bigint,
     released_by     text,
     released_server text,
     release_reason  text,

@@ -1,10 +1,79 @@
 package scenarios
 
 import (
+	"fmt"
 	"strings"
+	"time"
 )
 
-var _ = scenario(statementsOfPeriodsJoinUp)
+var _ = scenario(thePastIsWhatThePresentWas, statementsOfPeriodsJoinUp)
+
+func thePastIsWhatThePresentWas(w world) {
+	game := bazaar.WithStarter().Replacing("trades: {fee: 0,", "trades: {fee: 1, resale_hold: 3h,").With(
+		"public: true", "welcome_pack: {from: 2027-01-01T00:00:00Z, until: 2028-01-01T00:00:00Z, size: 2, rarities: {common: 1}}")
+	l := dealer{w.serve(game).Caller}
+	l.Register("ann", "bob", "cy")
+	paths := []string{"players/ann?", "players/bob?", "players/ann/cards?", "players/bob/cards?", "ladders/plain?", "ladders/rated?limit=2&"}
+	answers := map[string]string{}
+	remember := func(asOf string) {
+		for _, path := range paths {
+			answers[path+asOf] = l.Get(path).OK().Body
+		}
+	}
+	var first, second, playing string
+	now := time.Date(2027, time.January, 31, 23, 0, 0, 0, time.UTC)
+	l.Clock(now.Format(time.RFC3339))
+	for i, step := range []func(){
+		func() { l.Send("grant", `{"player":"ann","stars":90,"cards":[4,4,7],"reason":"r"}`).OK() },
+		func() { l.Send("grant", `{"player":"bob","stars":90,"cards":[3,5],"reason":"r"}`).OK() },
+		func() { l.Send("open-welcome-pack", `{"player":"ann"}`).OK() },
+		func() { playing = l.StartDuel("ann", 1).Get("result.duel").Str },
+		func() { l.Send("finish-duel", `{"duel":%q,"outcome":"win","rank":"S","axis":"POW"}`, playing).OK() },
+		func() { l.swap("ann", 7, "bob", 5) },
+		func() { l.Send("set-deck", `{"player":"ann","cards":[3,3,4,4]}`).OK() },
+		func() { playing = l.kickOff("ann", "bob", `"wager":{"kind":"stars","stars":30}`) },
+		func() { l.Send("finish-match", `{"match":%q,"winner":"bob","ending":"played"}`, playing).OK() },
+		func() { first = l.beat("ann", "bob", `"mode":"ranked"`) },
+		func() { second = l.beat("ann", "cy", `"mode":"ranked"`) },
+		func() { l.Send("void-match", `{"match":%q,"reason":"r"}`, first).OK() },
+		func() { l.beat("bob", "ann", `"mode":"ranked"`) },
+		func() { l.Send("void-match", `{"match":%q,"reason":"r"}`, second).OK() },
+		func() { l.Send("freeze", `{"player":"ann","server":"lobby"}`).OK() },
+		func() { l.Send("unfreeze", `{"player":"ann","server":"lobby"}`).OK() },
+		func() { l.Send("remove", `{"player":"bob","stars":3,"cards":[3,3],"reason":"r"}`).OK() },
+		func() {
+			l.Publish(game.Replacing("Comet", "Meteor").Replacing("wins_per_level: 1", "wins_per_level: 5"))
+		},
+		func() { l.beat("cy", "ann", `"mode":"casual"`) },
+		func() { l.Send("void-match", `{"match":%q,"reason":"r"}`, playing).OK() },
+	} {
+		step()
+		remember(fmt.Sprint("as_of_position=", position(l.Caller)))
+		// Several steps share each instant. February begins in Lima before the last four.
+		if i%4 == 3 {
+			remember("as_of=" + now.Format(time.RFC3339))
+			now = now.Add(90 * time.Minute)
+			l.Clock(now.Format(time.RFC3339))
+		}
+	}
+	for path, want := range answers {
+		if got := l.Get(path).OK().Body; got != want {
+			w.Errorf("%s answers\n%sand the present was\n%s", path, got, want)
+		}
+	}
+
+	const january = "ladders/rated?as_of=2027-02-01T02:00:00Z&limit=2"
+	l.Get(january).OK().Has("season", `"2027-01"`, "items.#.player", `["ann","cy"]`)
+	l.Get("ladders/rated").OK().Has("season", `"2027-02"`, "items", "[]")
+	const beforeTheVoid = "ladders/rated?limit=2&as_of_position="
+	at := l.Get("commits?command=finish-match&id=" + second).Get("items.0.position").Raw
+	l.Get(beforeTheVoid+at+"&cursor="+l.Get(beforeTheVoid+at).Get("next_cursor").Str).OK().Has("items.#.rank", "[3]", "next_cursor", "null")
+	l.As("").Get("ladders/rated").OK()
+	l.As("").Get(january).Fails(401, "unauthorized")
+	l.Get("players/bob/cards?as_of_position=2").Fails(404, "unknown_player", "commit 3")
+	l.Get("players/bob?as_of_position=999").Fails(404, "unknown_position")
+	l.Get("players/bob?as_of_position=3&as_of=2027-02-01T00:00:00Z").Fails(400, "invalid_request", "not both")
+}
 
 func statementsOfPeriodsJoinUp(w world) {
 	l := w.serve(small)

@@ -50,13 +50,18 @@ func theLogIsSearched(w world) {
 	won := l.Finish(started, "S")
 	stranger := server.Send("start-duel", `{"player":"eve","opponent":1,"kind":"free"}`).Refused("unknown_player")
 
+	joined := l.Send("player-joined", `{"player":"cy","server":"lobby 1"}`).OK()
+	l.Send("player-joined", `{"player":"di","server":"other","name":"lobby 1"}`).OK()
+	unfrozen := l.Send("unfreeze", `{"player":"cy","server":"lobby 1"}`).Is(http.StatusConflict)
+
 	for range 2 {
 		for query, want := range map[string]string{
 			"player=ann":              positionsOf(won, started, tooMuch, gift, annJoins),
 			"player=ann&order=oldest": positionsOf(annJoins, gift, tooMuch, started, won),
 			"player=" + strings.ToUpper(strings.ReplaceAll(bob, "-", "")): positionsOf(tooMuch, bobJoins),
 			"player=eve":                                 positionsOf(stranger),
-			"type=CommandRefused":                        positionsOf(stranger, tooMuch),
+			"type=CommandRefused":                        positionsOf(unfrozen, stranger, tooMuch),
+			"server=lobby+1":                             positionsOf(unfrozen, joined),
 			"type=AssetsMoved.v1&player=ann":             positionsOf(won, gift),
 			"refusal=unknown_player":                     positionsOf(stranger),
 			"command=start-duel":                         positionsOf(stranger, started),
@@ -106,8 +111,8 @@ func TestInvestigatingAndMendingAreForStaff(t *testing.T) {
 	const staff = "200 200 200 403 401 403"
 	for route, want := range map[string]string{
 		"GET commits": staff, "GET commits/{position}": staff, "GET rebuild": staff,
-		"GET players/{player}/statement": "200 200 200 200 401 403",
-		"POST rebuild":                   "202 202 403 403 401 403", "GET /v1/master-keys": "200 403 403 403 401 403",
+		"GET trace?player=ann": staff, "GET one-way-pairs": staff, "GET players/{player}/statement": "200 200 200 200 401 403",
+		"POST rebuild": "202 202 403 403 401 403", "GET /v1/master-keys": "200 403 403 403 401 403",
 	} {
 		method, pattern, _ := strings.Cut(route, " ")
 		path := strings.NewReplacer("{position}", "1", "{player}", "ann").Replace(pattern)

@@ -1,0 +1,68 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"starledger/aggregates/calendar"
+	"starledger/projections"
+)
+
+// AsOfParams name a point in the past. With neither, a read is of the present.
+type AsOfParams struct {
+	AsOf         *calendar.Instant `json:"as_of,omitzero" doc:"Answer as of the end of this instant."`
+	AsOfPosition int64             `json:"as_of_position,omitzero" minimum:"1" doc:"Answer as of the end of this commit."`
+}
+
+// asOf runs a read at the cut that its parameters name.
+func asOf[R any](v *viewer, p AsOfParams, run func(projections.Cut) (R, error)) (none R, err error) {
+	cut := projections.Present
+	switch {
+	case p.AsOf != nil && p.AsOfPosition != 0:
+		err = fmt.Errorf("%w: give as_of or as_of_position, not both", projections.ErrInvalid)
+	case p.AsOf != nil:
+		cut = projections.CutAt(*p.AsOf)
+	case p.AsOfPosition != 0:
+		cut, err = v.CutAfter(v.realm, p.AsOfPosition)
+	}
+	if err != nil {
+		return none, err
+	}
+	return run(cut)
+}
+
+// PeriodParams bound a stretch of history.
+type PeriodParams struct {
+	From         *calendar.Instant `json:"from,omitzero" doc:"The first instant that is included."`
+	To           *calendar.Instant `json:"to,omitzero" doc:"The first instant that is left out."`
+	FromPosition int64             `json:"from_position,omitzero" minimum:"1" doc:"The first position that is included."`
+	ToPosition   int64             `json:"to_position,omitzero" minimum:"1" doc:"The last position that is included."`
+}
+
+// maxScans is how many reads that go through history a node runs at once. Each
+// keeps a core and a connection busy, and other reads need some too.
+const maxScans = 2
+
+// scanning is the parameters of a read that may go through much history.
+type scanning interface{ scans() bool }
+
+func (PeriodParams) scans() bool { return true }
+
+func (p ladderParams) scans() bool { return p.AsOfParams != AsOfParams{} }
+
+// awaitTurn holds back a read that scans while others do, and refuses it to strangers.
+func (s *Server) awaitTurn(ctx context.Context, who caller, params any) (release func(), err error) {
+	if p, ok := params.(scanning); !ok || !p.scans() {
+		return func() {}, nil
+	}
+	if who.sender == "" {
+		return nil, errNoKey
+	}
+	select {
+	case s.scans <- struct{}{}:
+		return func() { <-s.scans }, nil
+	case <-ctx.Done():
+		return nil, newProblem(http.StatusTooManyRequests, "overloaded", "too many reads of history are waiting on this node")
+	}
+}
