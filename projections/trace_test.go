@@ -9,9 +9,6 @@ import (
 	"starledger/aggregates/books"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
-	"starledger/aggregates/rulebook"
-	"starledger/aggregates/ruleset"
-	"starledger/aggregates/ruleset/sample"
 	"starledger/infra/sqlite"
 	"starledger/projections"
 )
@@ -41,7 +38,6 @@ func readPatiently[T any](t *testing.T, p *projections.Projector, position int64
 func TestATraceSaysWhichBoundCutItShort(t *testing.T) {
 	h := &history{}
 	h.grow(1)
-	h.commit(rulebook.Rulebook{}.Publish(must(rulebook.NewDraft(must(ruleset.Load(sample.Files())))), 0))
 	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
 	trace := func() projections.Trace {
 		return must(readPatiently(t, p, h.Position(), func(r *projections.Reader) (projections.Trace, error) {

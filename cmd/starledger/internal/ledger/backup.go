@@ -72,7 +72,7 @@ func (b Backup) Take(ctx context.Context, o Options) (manifest Manifest, err err
 	} else if len(entries) > 0 {
 		return manifest, fmt.Errorf("%s is not empty, and a backup overwrites nothing; name a new folder", b.Dir)
 	}
-	w := &backupWriter{Backup: b, manifest: Manifest{Format: manifestFormat, TakenAt: calendar.At(time.Now())}}
+	w := &backupWriter{Backup: b, masterKeys: map[string]bool{}, manifest: Manifest{Format: manifestFormat, TakenAt: calendar.At(time.Now())}}
 	if err = withLog(o, func(log commands.Log, node *commands.Node) error { return w.write(ctx, o, log, node) }); err != nil {
 		for _, path := range w.made {
 			err = errors.Join(err, os.Remove(path))
@@ -87,6 +87,8 @@ type backupWriter struct {
 	manifest Manifest
 	// made lists the files so far.
 	made []string
+	// masterKeys has the ids of those that the commits name.
+	masterKeys map[string]bool
 }
 
 func (w *backupWriter) write(ctx context.Context, o Options, log commands.Log, node *commands.Node) error {
@@ -108,20 +110,33 @@ func (w *backupWriter) write(ctx context.Context, o Options, log commands.Log, n
 		w.manifest.Realms = append(w.manifest.Realms, saved)
 	}
 	// The keys come after the log, so that they include every key that it uses.
-	for _, name := range []string{keyfile.MasterName, keyfile.RootName} {
-		if !w.Keys {
-			break
+	if w.Keys {
+		if err := w.copyKeys(o.Keys); err != nil {
+			return err
 		}
-		if _, err := keyfile.Copy(name, o.Keys, w.Dir); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("there is no %s; give the server's --key-dir, or --without-keys", filepath.Join(o.Keys, name))
+	}
+	return w.create(filepath.Join(w.Dir, manifestName), func(file io.Writer) error {
+		return json.MarshalWrite(file, w.manifest, jsontext.Multiline(true))
+	})
+}
+
+func (w *backupWriter) copyKeys(from string) error {
+	const advice = "give the server's --key-dir, or --without-keys"
+	for _, name := range []string{keyfile.MasterName, keyfile.RootName} {
+		if _, err := keyfile.Copy(name, from, w.Dir); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no %s; %s", filepath.Join(from, name), advice)
 		} else if err != nil {
 			return err
 		}
 		w.made = append(w.made, filepath.Join(w.Dir, name))
 	}
-	return w.create(filepath.Join(w.Dir, manifestName), func(file io.Writer) error {
-		return json.MarshalWrite(file, w.manifest, jsontext.Multiline(true))
-	})
+	ring, err := keyfile.OpenMaster(w.Dir)
+	for id := range w.masterKeys {
+		if err == nil && id != "" && !ring.Has(id) {
+			err = fmt.Errorf("%s lacks key %s, which the log was written with; %s", filepath.Join(from, keyfile.MasterName), id, advice)
+		}
+	}
+	return err
 }
 
 // create durably writes a private file.
@@ -161,6 +176,7 @@ func (w *backupWriter) export(ctx context.Context, log commands.Log, saved Saved
 			if err := c.Follows(mark); err != nil {
 				return err
 			}
+			w.masterKeys[c.MasterKey] = true
 			mark, line = record.Mark(), append(record.AppendLine(line[:0]), '\n')
 			if _, err := file.Write(line); err != nil {
 				return err
