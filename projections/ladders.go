@@ -71,7 +71,7 @@ func (r *Reader) season(id, name string, now calendar.Instant) (LadderSeason, er
 func (r *Reader) standings(s LadderSeason, rest, place string, paging Paging) (Page[Standing], error) {
 	return readPage(r, "ladder", paging, `
 		select `+standingColumns+`, (select p.name from players p where p.player = s.player)
-		from standings s where s.ladder = $1 and s.season = $2 and `+rest+` limit $4`,
+		from standings s where s.ladder = $1 and s.season = $2 and s.place <> '' and `+rest+` limit $4`,
 		[]any{s.Ladder, s.Season, place, paging.rows()}, func(row Row) (string, Standing, error) {
 			var found standingRow
 			var name *string
@@ -84,7 +84,7 @@ func (r *Reader) standings(s LadderSeason, rest, place string, paging Paging) (P
 
 // downFrom reads a page of a season, ranked, from a place downwards.
 func (r *Reader) downFrom(s LadderSeason, place string, paging Paging) (Page[Standing], error) {
-	page, err := r.standings(s, `s.place >= $3 order by s.place`, firstPlace(place), paging)
+	page, err := r.standings(s, `s.place >= $3 order by s.place`, place, paging)
 	rank, rankErr := r.rank(s.key(), place)
 	for i := range page.Items {
 		page.Items[i].Rank = rank + int64(i)
@@ -127,7 +127,7 @@ func (r *Reader) Neighbourhood(id, season string, who player.ID, around int, now
 	if err != nil || own.place() == "" {
 		return n, err
 	}
-	above, aboveErr := r.standings(n.LadderSeason, `s.place < $3 and s.place > '' order by s.place desc`, own.place(), Paging{Limit: around})
+	above, aboveErr := r.standings(n.LadderSeason, `s.place < $3 order by s.place desc`, own.place(), Paging{Limit: around})
 	below, err := r.downFrom(n.LadderSeason, own.place(), Paging{Limit: around + 1})
 	if err = cmp.Or(aboveErr, err); err != nil {
 		return n, err

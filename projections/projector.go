@@ -20,6 +20,10 @@ const (
 	checkEvery = time.Second
 	// maxBatchCommits bounds the memory and time of one transaction.
 	maxBatchCommits = 16_384
+	// batchFor is how long a transaction should take. Some commits need statements
+	// of their own, and a full batch of those could outlast writeTimeout every time.
+	batchFor        = 2 * time.Second
+	minBatchCommits = 64
 	// MaxLag is how many commits the views may be behind before commands wait.
 	MaxLag = 3 * maxBatchCommits
 	// MaxWait is the longest that a read or a command waits for the views.
@@ -46,6 +50,8 @@ type Projector struct {
 	migrated bool
 	known    progress
 	accounts accountCache
+	// batchCommits is the most commits that the next transaction takes.
+	batchCommits int
 }
 
 // standing is what the projector last found.
@@ -58,7 +64,7 @@ type standing struct {
 }
 
 func newProjector(source Source, db Database, store string, logger *slog.Logger) *Projector {
-	p := &Projector{source: source, db: db, store: store, logger: logger, wanted: make(chan struct{}, 1), accounts: accountCache{}}
+	p := &Projector{source: source, db: db, store: store, logger: logger, wanted: make(chan struct{}, 1), accounts: accountCache{}, batchCommits: maxBatchCommits}
 	p.standing.Store(&standing{position: -1, replaced: make(chan struct{})})
 	return p
 }
@@ -126,7 +132,7 @@ func (p *Projector) catchUp(ctx context.Context) error {
 		return err
 	}
 	for {
-		commits, err := p.source.Since(ctx, p.known.mark, maxBatchCommits)
+		commits, err := p.source.Since(ctx, p.known.mark, p.batchCommits)
 		if errors.Is(err, commit.ErrDiverged) {
 			p.logger.Warn("the views are from another log, or the log was restored; rebuilding them", "reached", p.known.mark.Position)
 			p.publish(-1, nil)
@@ -231,5 +237,19 @@ func (p *Projector) apply(ctx context.Context, tx Tx, commits []*commit.Commit) 
 	if done < 0 || done >= int64(len(commits)) || commits[done].Previous != found.mark.Hash {
 		return found, nil
 	}
-	return newBatch(ctx, p, tx, found).apply(commits[done:])
+	began := time.Now()
+	next, err := newBatch(ctx, p, tx, found).apply(commits[done:])
+	p.batchCommits = nextBatchSize(p.batchCommits, len(commits[done:]), time.Since(began))
+	return next, err
+}
+
+// nextBatchSize shrinks the limit after a slow batch, and grows it after a quick one that reached it.
+func nextBatchSize(limit, commits int, took time.Duration) int {
+	switch {
+	case took > batchFor:
+		return max(minBatchCommits, int(time.Duration(commits)*batchFor/took/2))
+	case took < batchFor/2 && commits == limit:
+		return min(maxBatchCommits, 2*limit)
+	}
+	return limit
 }

@@ -142,7 +142,7 @@ func (r *rebuilder) step(ctx context.Context) (done bool, err error) {
 		r.generation, f.migrated = f.known.generation, true
 	}
 	target := f.source.Position()
-	commits, err := f.source.Since(ctx, f.known.mark, maxBatchCommits)
+	commits, err := f.source.Since(ctx, f.known.mark, f.batchCommits)
 	if err != nil {
 		return false, fmt.Errorf("%w: %w", errSource, err)
 	}
@@ -159,7 +159,7 @@ func (r *rebuilder) step(ctx context.Context) (done bool, err error) {
 	}
 	r.status.Position, r.status.Head = f.known.mark.Position, f.source.Position()
 	r.live.rebuild.Store(new(r.status))
-	if r.status.Position < target || r.status.Head-r.status.Position >= maxBatchCommits {
+	if r.status.Position < target || r.status.Head-r.status.Position >= int64(f.batchCommits) {
 		return false, nil
 	}
 	err = r.promote(ctx)

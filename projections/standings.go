@@ -166,14 +166,11 @@ func (b *batch) putBlock(key boardKey, rest block) {
 	}
 	for ; rest.players >= 2*blockPlayers && b.err == nil; rest.players -= blockPlayers {
 		b.add(blocksTable, key.ladder, key.season, rest.first, int64(blockPlayers))
-		_, b.err = b.reader.one(`select place from standings where ladder = $1 and season = $2 and place >= $3 order by place limit 1 offset $4`,
-			[]any{key.ladder, key.season, firstPlace(rest.first), int64(blockPlayers)}, &rest.first)
+		_, b.err = b.reader.one(`select place from standings where ladder = $1 and season = $2 and place <> '' and place >= $3 order by place limit 1 offset $4`,
+			[]any{key.ladder, key.season, rest.first, int64(blockPlayers)}, &rest.first)
 	}
 	b.add(blocksTable, key.ladder, key.season, rest.first, rest.players)
 }
-
-// firstPlace returns a lower bound of places that leaves out the rows with none.
-func firstPlace(from string) string { return max(from, "0") }
 
 // rank returns the rank, from 1, of the first player at or below a place.
 func (r *Reader) rank(key boardKey, place string) (int64, error) {
@@ -184,8 +181,8 @@ func (r *Reader) rank(key boardKey, place string) (int64, error) {
 		from (select first_place from standing_blocks where ladder = $1 and season = $2 and first_place <= $3 order by first_place desc limit 1) b`,
 		[]any{key.ladder, key.season, place}, &first, &above)
 	if err == nil {
-		_, err = r.one(`select count(*) from standings where ladder = $1 and season = $2 and place >= $3 and place < $4`,
-			[]any{key.ladder, key.season, firstPlace(first), place}, &within)
+		_, err = r.one(`select count(*) from standings where ladder = $1 and season = $2 and place <> '' and place >= $3 and place < $4`,
+			[]any{key.ladder, key.season, first, place}, &within)
 	}
 	return above + within + 1, err
 }

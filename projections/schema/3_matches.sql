@@ -102,7 +102,9 @@ create table standings (
     primary key (ladder, season, player)
 ) /*clustered*/;
 
-create index standings_in_order on standings (ladder, season, place);
+-- Only a query that repeats the condition can use this. Without it, PostgreSQL would
+-- walk a whole season here to find one player, until it has statistics.
+create index standings_in_order on standings (ladder, season, place) where place <> '';
 
 -- Counts of the standings from each first_place to the next, so that a rank is a short sum.
 create table standing_blocks (
