@@ -101,7 +101,7 @@ func (r *runner) elect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.node.Shared() {
+	if r.attempts = 0; r.node.Shared() {
 		r.logger.Info("this node is now the realm's writer", "position", c.Position, "after", old.Address)
 	}
 	return r.absorb([]commit.Record{record})

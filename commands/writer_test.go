@@ -296,3 +296,17 @@ func TestAFullQueueRefusesAndThenRecovers(t *testing.T) {
 	sender.Wait()
 	f.balance("more", 2)
 }
+
+func TestNoDecisionMeetsAnOverdueThingHoweverLateTheTimerIs(t *testing.T) {
+	f := start(t, t.TempDir(), "")
+	begin := func(key string) *catalogue.Request {
+		return request("start-duel", key, `{"player":"ann","opponent":1,"kind":"free"}`)
+	}
+	first := must(f.send(begin("first")))[0]
+	// The clock leaps past the duel's end, and nothing wakes the writer but the next command.
+	f.behind.Store(int64(-2 * time.Hour))
+	second := must(f.send(begin("second")))[0]
+	if expiry := must(f.Commit(t.Context(), first.Position+1)); second.Refusal != nil || second.Position != first.Position+2 || expiry.Command != "expire" {
+		t.Errorf("after %s, the second duel gets %+v", expiry.Command, second)
+	}
+}

@@ -80,3 +80,15 @@ func TestTextForms(t *testing.T) {
 		}
 	}
 }
+
+func TestASeasonIsFoundByItsName(t *testing.T) {
+	const zone = Zone("America/Lima")
+	for name, until := range map[string]string{
+		"2027-01": "2027-02-01T05:00:00Z", "2026-12": "2027-01-01T05:00:00Z", "2026-W53": "2027-01-04T05:00:00Z", "2027-W01": "2027-01-11T05:00:00Z",
+		"2027-W53": "", "2027-W1": "", "2027-13": "", "2027-W01x": "", "all": "",
+	} {
+		if period, found := zone.Named(name); found != (until != "") || found && period.Until.String() != until {
+			t.Errorf("%s ends at %s (%t), want %q", name, period.Until, found, until)
+		}
+	}
+}

@@ -15,10 +15,12 @@ import (
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/duel"
+	"starledger/aggregates/freeze"
 	"starledger/aggregates/player"
 	"starledger/aggregates/rulebook"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/ruleset/sample"
+	"starledger/aggregates/trade"
 )
 
 type plainSecrets struct{}
@@ -29,13 +31,12 @@ func (plainSecrets) Derive(key string, purpose Purpose, realm string, subject []
 	return sha256.Sum256(fmt.Append(nil, key, purpose, realm, subject))
 }
 
-// game decides against a state, and keeps the log.
+// game decides against a state.
 type game struct {
 	*testing.T
 	State
 	now calendar.Instant
 	ids int
-	log []commit.Record
 }
 
 func sampleDraft(t *testing.T) rulebook.Draft {
@@ -64,11 +65,10 @@ func (g *game) moment() Moment {
 }
 
 func (g *game) try(events ...commit.Event) error {
-	c, record, err := commit.Seal(g.Mark, commit.Header{At: g.now}, events)
+	c, _, err := commit.Seal(g.Mark, commit.Header{At: g.now}, events)
 	if err != nil {
 		return err
 	}
-	g.log = append(g.log, record)
 	return g.Apply(c)
 }
 
@@ -114,70 +114,22 @@ func (g *game) decide(random *rand.Rand, draft rulebook.Draft) ([]commit.Event, 
 	return result.Events, err
 }
 
-func TestRandomPlayKeepsTheBooksAndReplaysToTheSameState(t *testing.T) {
+// The random play of every command, with the books' invariants, is in projections/audit.
+func TestADecisionLeavesTheStateAsItWas(t *testing.T) {
 	draft := sampleDraft(t)
-	for seed := range uint64(4) {
-		g, random := newGame(t, draft), rand.New(rand.NewPCG(seed, 0))
-		var midway *State
-		minted := int64(0)
-		for step := range 600 {
-			g.now += calendar.Instant(random.IntN(600_000))
-			before := saved(t, &g.State)
-			events, err := g.decide(random, draft)
-			if !bytes.Equal(before, saved(t, &g.State)) {
-				t.Fatalf("seed %d: decision %d changed the state", seed, step)
-			}
-			if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
-				events = []commit.Event{refusal}
-			} else if err != nil {
-				t.Fatal(err)
-			}
-			g.commit(events...)
-			minted += g.checkBooks(events, minted)
-			if step == 300 {
-				midway = g.Clone()
-			}
+	g, random := newGame(t, draft), rand.New(rand.NewPCG(1, 0))
+	for step := range 400 {
+		before := saved(t, &g.State)
+		events, err := g.decide(random, draft)
+		if !bytes.Equal(before, saved(t, &g.State)) {
+			t.Fatalf("decision %d changed the state", step)
 		}
-		loaded, err := Load(bytes.NewReader(saved(t, midway)))
-		if err != nil {
+		if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
+			events = []commit.Event{refusal}
+		} else if err != nil {
 			t.Fatal(err)
 		}
-		for _, s := range []*State{{}, loaded} {
-			if replay(t, s, g.log); !bytes.Equal(saved(t, s), saved(t, &g.State)) {
-				t.Fatalf("seed %d: a replay gives another state", seed)
-			}
-		}
-	}
-}
-
-// checkBooks returns the stars that the events created.
-func (g *game) checkBooks(events []commit.Event, before int64) (minted int64) {
-	for _, event := range events {
-		if moved, ok := event.(*books.Moved); ok && moved.From.IsSystem() {
-			minted += moved.Stars
-		}
-	}
-	held := int64(0)
-	for account, book := range g.books.Accounts.All {
-		if held += book.Stars; book.Stars < 0 || book.Stars > g.Rulebook.Current().Rules.Stars.MaxBalance {
-			g.Fatalf("%s has %d stars", account, book.Stars)
-		}
-	}
-	if held != before+minted || g.deadlines.queue.Len() != g.duels.Open.Len() {
-		g.Fatalf("%d stars are held of %d; %d deadlines for %d duels", held, before+minted, g.deadlines.queue.Len(), g.duels.Open.Len())
-	}
-	return minted
-}
-
-func replay(t *testing.T, s *State, log []commit.Record) {
-	for _, record := range log[s.Mark.Position:] {
-		c, err := Open(record)
-		if err == nil {
-			err = s.Apply(c)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		g.commit(events...)
 	}
 }
 
@@ -191,11 +143,15 @@ func TestTheFoldRefusesAnImpossibleHistory(t *testing.T) {
 		"a second registration":  &player.Registered{Player: "ann"},
 		"a second duel":          &duel.Started{Duel: "other", Player: "ann"},
 		"a false secret":         &duel.Ended{Duel: "open", Player: "ann"},
+		"a bound copy traded":    &books.Moved{From: "ann", To: books.Escrow, Cards: []ruleset.CardID{1}, Bound: true},
+		"a one-sided trade":      &trade.Settled{Swap: trade.Swap{Trade: "t", Players: player.Pair{"ann", "ann"}}},
+		"a frozen player's duel": &duel.Started{Duel: "cold", Player: "ice"},
 		"a second creation":      &Created{UUID: "other"},
 		"a skipped version":      &rulebook.Published{Version: 3, Packed: draft.Packed},
 	} {
 		g := newGame(t, draft)
 		g.commit(&player.Registered{Player: "ann"}, &duel.Started{Duel: "open", Player: "ann"},
+			&player.Registered{Player: "ice"}, &freeze.Frozen{Notice: freeze.Notice{Player: "ice"}},
 			&books.Moved{From: books.Starters, To: "ann", Cards: []ruleset.CardID{1}, Bound: true})
 		if err := g.try(event); !errors.As(err, new(*commit.DamageError)) {
 			t.Errorf("%s folds with %v", name, err)

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 
 	"github.com/spf13/cobra"
 
+	"starledger/aggregates/player"
 	"starledger/api/client"
 	"starledger/projections"
 )
@@ -47,8 +49,16 @@ func showAccount(out *columns, p projections.Player) {
 	out.row("Player", p.Player)
 	out.row("Name", orDash(p.Name))
 	out.row("Stars", p.Stars)
+	if p.Staked > 0 {
+		out.row("Staked", p.Staked)
+	}
 	out.row("Level", p.Level)
-	out.row("Registered", p.RegisteredAt)
+	if out.row("Registered", p.RegisteredAt); p.CreatedAt != p.RegisteredAt {
+		out.row("Account from", p.CreatedAt)
+	}
+	if p.Freeze != nil {
+		out.row("Frozen", fmt.Sprintf("since %s, by %s", p.Freeze.Since, *cmp.Or(p.Freeze.Staff, new(player.ID("the console")))))
+	}
 	if p.Activity != nil {
 		out.row("Busy", fmt.Sprintf("in %s until %s", p.Activity.ID, p.Activity.ExpiresAt))
 	}

@@ -114,10 +114,16 @@ func crowdLadder(l ledgertest.Caller, pairs int, more string, winner func(pair i
 	return matches
 }
 
+// settled waits until the views have caught up with a flood of commands.
+func settled(l ledgertest.Caller) ledgertest.Caller {
+	ledgertest.Eventually(l.T, "the views have caught up", func() bool { return !l.Get("ladders").Transient() })
+	return l
+}
+
 // checkRanks pages through a ladder, and compares some rows with their players' own places.
 func (w world) checkRanks(l ledgertest.Caller, players, pageSize int) {
 	w.Helper()
-	rows, seen := l.List("ladders/friendly", pageSize), map[string]bool{}
+	rows, seen := settled(l).List("ladders/friendly", pageSize), map[string]bool{}
 	for i, row := range rows {
 		if seen[row.Get("player").Str] = true; row.Get("rank").Int() != int64(i+1) {
 			w.Fatalf("row %d is %s", i+1, row)
