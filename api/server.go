@@ -75,6 +75,7 @@ func New(config Config) *Server {
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/readyz", s.ready)
 	e.GET("/metrics", echo.WrapHandler(config.Metrics))
 	e.GET("/openapi.json", s.serveOpenAPI)
+	e.GET("/reference", serveReference)
 
 	e.GET("/v1/realms", s.listRealms, s.rootOnly)
 	e.POST("/v1/realms", s.createRealm, s.rootOnly)

@@ -30,6 +30,7 @@ func newRootCommand() *cobra.Command {
 		Short: "An event-sourced ledger for online games",
 		Long: "An event-sourced ledger for online games.\n\n" +
 			"Every flag can also be set in the environment: --key-cache is STARLEDGER_KEY_CACHE.",
+		Version:           describeBuild(),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
