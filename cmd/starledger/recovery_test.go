@@ -88,6 +88,18 @@ func TestARealmMovesThroughEveryLogWithTheSameHashes(t *testing.T) {
 	b.finishes(p.Caller)
 }
 
+func TestARunningNodeServesARealmThatIsImportedIntoItsLog(t *testing.T) {
+	s := newShell(t).with("STARLEDGER_KEY_DIR=keys")
+	old := s.serve()
+	b := begin(old.CreateRealm("second", ledgertest.SmallGame()))
+	s.write("second.jsonl", s.at(old).ok("export", "--realm", "second"))
+	s = s.with("STARLEDGER_LOG=" + esdbtest.Start(t).URL())
+	running := s.serve("--data", "running").In("second")
+	running.Get("players/ann").Fails(404, "unknown_realm")
+	s.ok("import", "second.jsonl", "--data", "scratch")
+	b.finishes(running)
+}
+
 func TestAnImportSaysWhichKeysItLacks(t *testing.T) {
 	s := newShell(t)
 	p := s.serve("--data", "old")
