@@ -2,7 +2,8 @@
 // module that is offered to other programs.
 //
 // A command is sent with an idempotency key, and is sent again with the same
-// key while the server is overloaded or away, so it happens exactly once.
+// key, to the next node if there are several, while the server is overloaded or
+// away. So it happens exactly once.
 package client
 
 import (
@@ -17,6 +18,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,6 +37,8 @@ const (
 
 // Options say which ledger to talk to, and how.
 type Options struct {
+	// URL is a node's address, or several with commas between them. The client stays
+	// with one node until that fails, and then tries the next.
 	URL   string
 	Key   string
 	Realm string
@@ -48,18 +52,36 @@ type Options struct {
 // Client is safe for concurrent use.
 type Client struct {
 	options Options
+	nodes   []string
+	// moves counts the changes of node.
+	moves atomic.Uint64
 }
 
 // New checks the options and fills in their defaults. It does not connect.
 func New(options Options) (*Client, error) {
-	options.URL = strings.TrimRight(cmp.Or(options.URL, DefaultURL), "/")
-	if parsed, err := url.Parse(options.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return nil, fmt.Errorf("%q is not a server's address, such as %s", options.URL, DefaultURL)
+	var nodes []string
+	for node := range strings.SplitSeq(cmp.Or(options.URL, DefaultURL), ",") {
+		node = strings.TrimRight(strings.TrimSpace(node), "/")
+		if parsed, err := url.Parse(node); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+			return nil, fmt.Errorf("%q is not a server's address, such as %s", node, DefaultURL)
+		}
+		nodes = append(nodes, node)
 	}
 	options.Realm = cmp.Or(options.Realm, DefaultRealm)
 	options.RetryFor = cmp.Or(options.RetryFor, DefaultRetryFor)
 	options.HTTPClient = cmp.Or(options.HTTPClient, http.DefaultClient)
-	return &Client{options: options}, nil
+	return &Client{options: options, nodes: nodes}, nil
+}
+
+// onNode makes one attempt, and turns to the next node if another might succeed.
+// Of the attempts that fail on a node together, only the first turns.
+func (c *Client) onNode(attempt func() error) error {
+	moves := c.moves.Load()
+	err := attempt()
+	if passing(err) {
+		c.moves.CompareAndSwap(moves, moves+1)
+	}
+	return err
 }
 
 // Problem is an error that the server answered with.
@@ -138,7 +160,11 @@ func (c *Client) do(ctx context.Context, call call) (http.Header, error) {
 func (c *Client) stubbornly(ctx context.Context, attempt func() (progress bool, err error)) error {
 	giveUp := time.Now().Add(c.options.RetryFor)
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		progress, err := attempt()
+		var progress bool
+		err := c.onNode(func() (err error) {
+			progress, err = attempt()
+			return err
+		})
 		if progress {
 			giveUp, pause = time.Now().Add(c.options.RetryFor), firstPause
 		}
@@ -167,7 +193,8 @@ func passing(err error) bool {
 }
 
 func (c *Client) newRequest(ctx context.Context, call call, body []byte) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, call.method, c.options.URL+call.path, bytes.NewReader(body))
+	node := c.nodes[c.moves.Load()%uint64(len(c.nodes))]
+	request, err := http.NewRequestWithContext(ctx, call.method, node+call.path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

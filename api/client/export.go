@@ -89,11 +89,10 @@ func (c *Client) openExport(ctx context.Context, left *Range) (io.ReadCloser, er
 	if left.Until != 0 {
 		query.Set("until", strconv.FormatInt(left.Until, 10))
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.options.URL+c.realmPath("export?"+query.Encode()), nil)
+	request, err := c.newRequest(ctx, call{method: http.MethodGet, path: c.realmPath("export?" + query.Encode())}, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.options.Key)
 	response, err := c.options.HTTPClient.Do(request)
 	if err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ func (f *Feed) pause(d time.Duration) {
 
 func (f *Feed) connect(tryAgain func(error) bool) error {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		err := f.dial()
+		err := f.client.onNode(f.dial)
 		if err == nil {
 			return nil
 		}

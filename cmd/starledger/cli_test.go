@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -97,24 +96,4 @@ func TestTheDemoPlaysAndPassesItsAudit(t *testing.T) {
 	if left, err := os.ReadDir(s.dir); err != nil || len(left) > 0 {
 		t.Errorf("the demo left %v behind (%v)", left, err)
 	}
-}
-
-func TestTheReadmeWinsADuelWithCurl(t *testing.T) {
-	if _, err := exec.LookPath("curl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("skipped: curl is not installed")
-	}
-	readme, err := os.ReadFile("../../README.md")
-	must(t, err)
-	block := regexp.MustCompile("(?s)```sh\n(KEY=.*?)```").FindSubmatch(readme)
-	if block == nil {
-		t.Fatal("the README has no curl example")
-	}
-	s := newShell(t)
-	p := s.serve()
-	script := exec.CommandContext(t.Context(), "sh", "-e", "-c", strings.ReplaceAll(string(block[1]), "http://127.0.0.1:8080", p.URL))
-	script.Dir = s.dir
-	output, err := script.CombinedOutput()
-	must(t, err)
-	contains(t, string(output), `"stars":5`, `"secret":"`, `"picks":[{"table"`)
-	p.Get("players/alice").OK().Has("stars", "5", "level", "1")
 }

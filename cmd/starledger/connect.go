@@ -28,7 +28,7 @@ func remote(cmd *cobra.Command, run func(cmd *cobra.Command, c *client.Client, a
 	var options client.Options
 	var keyFile, caFile string
 	flags := cmd.Flags()
-	flags.StringVar(&options.URL, "url", client.DefaultURL, "the ledger's address")
+	flags.StringVar(&options.URL, "url", client.DefaultURL, "the ledger's address, or several nodes' with commas between them")
 	flags.StringVar(&options.Key, "key", "", "an API key")
 	flags.StringVar(&keyFile, "key-file", "", "a `file` that holds the API key (default for a ledger on this machine: "+defaultKeyFile+")")
 	flags.StringVar(&options.Realm, "realm", client.DefaultRealm, "the realm")

@@ -13,11 +13,12 @@ import (
 )
 
 func newImportCommand() *cobra.Command {
-	var restore bool
+	var move bool
 	cmd := local(&cobra.Command{
 		Use:   "import FILE",
 		Short: "Put an export into a log that lacks its realm",
 		Long: "Put an export into a log that lacks its realm, with the same hashes. A FILE of - is standard input.\n\n" +
+			"Commits after the export may have revealed secrets, so open commitments are replaced unless --move is given.\n" +
 			"Give it the --data and --log that serve will get, while no server has that data folder.\n" +
 			"If it is interrupted, the realm is not served until the same command has run again.",
 		Args: takes(1, 1),
@@ -27,14 +28,14 @@ func newImportCommand() *cobra.Command {
 			return err
 		}
 		defer closeFile()
-		im, say := &commands.Import{Name: args[0], File: file, Restore: restore}, importProgress(cmd)
+		im, say := &commands.Import{Name: args[0], File: file, Restore: !move}, importProgress(cmd)
 		im.Progress = func(stored bool, position int64) { say(im.Realm, stored, position) }
 		if err := ledger.Import(cmd.Context(), o, im); err != nil {
 			return err
 		}
 		return reportImports(cmd, o, im)
 	})
-	cmd.Flags().BoolVar(&restore, "restore", false, "the export may lack the realm's last commits: replace every open commitment")
+	cmd.Flags().BoolVar(&move, "move", false, "the realm made no commit after this export: keep its open commitments")
 	return cmd
 }
 
@@ -92,7 +93,7 @@ func reportImports(cmd *cobra.Command, o ledger.Options, imports ...*commands.Im
 			"What happened after that time is undone, so revoke again any API key that was revoked since.")
 	} else {
 		cmd.PrintErrln("This was a move: nothing was added. If the realm went on after this export, its later commits may have revealed\n" +
-			"the secrets of open draws. Then do not serve this copy, but import into a new data folder or log with --restore.")
+			"the secrets of open draws. Then do not serve this copy, but import into a new data folder or log without --move.")
 	}
 	if imports[0].Test {
 		cmd.PrintErrln("It is a test ledger, which serve opens only with --test-clock.")

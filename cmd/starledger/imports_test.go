@@ -19,6 +19,7 @@ var mayImport = map[string][]string{
 	"projections": {"aggregates", "projections"},
 	"api":         {"aggregates", "commands", "projections", "api"},
 	"infra":       {"aggregates", "commands", "projections", "infra"},
+	"examples":    {"api"},
 	"cmd":         {"aggregates", "commands", "projections", "api", "infra", "cmd"},
 }
 
@@ -79,6 +80,8 @@ func forbiddenImport(file, imported string) string {
 		return "its folder has no place in the design"
 	case inModule && !slices.Contains(mayImport[folder], target):
 		return folder + " may not import " + target
+	case inModule && folder == "examples" && ours != "api/client":
+		return "an example uses only what others can"
 	case inModule && strings.HasPrefix(file, "api/client/"):
 		return "the client stands alone, since others import it"
 	case inModule && strings.HasSuffix(imported, "test") && !strings.Contains(file, "test/"):

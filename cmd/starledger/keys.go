@@ -14,12 +14,8 @@ func newKeysCommand() *cobra.Command {
 		Short: "Create a key, and print it on standard output",
 		Args:  takes(1, 1),
 	}, func(cmd *cobra.Command, c *client.Client, args []string) error {
-		body := struct {
-			Name string `json:"name"`
-			Role string `json:"role"`
-		}{args[0], role}
-		var created struct{ ID, Key string }
-		if _, err := c.Send(cmd.Context(), client.Command{Name: "create-key", Body: body}, &created); err != nil {
+		created, err := c.CreateKey(cmd.Context(), args[0], role)
+		if err != nil {
 			return err
 		}
 		cmd.PrintErrf("Created %s with the role %s. Keep the key: no list shows it.\n", created.ID, role)
@@ -43,10 +39,7 @@ func newKeysCommand() *cobra.Command {
 
 	revoke := remote(&cobra.Command{Use: "revoke ID", Short: "End a key for good", Args: takes(1, 1)},
 		func(cmd *cobra.Command, c *client.Client, args []string) error {
-			body := struct {
-				ID string `json:"id"`
-			}{args[0]}
-			if _, err := c.Send(cmd.Context(), client.Command{Name: "revoke-key", Body: body}, nil); err != nil {
+			if err := c.RevokeKey(cmd.Context(), args[0]); err != nil {
 				return err
 			}
 			return printf(cmd, "Revoked %s.\n", args[0])

@@ -92,7 +92,7 @@ func rebuildUnderLoad(t *testing.T, s shell, nodes ...*process) {
 // equalsAReplay compares views with those that a new node makes from the export alone.
 func equalsAReplay(t *testing.T, s shell, p *process, rebuilt map[string][]string, views string) {
 	s.write("export.jsonl", s.at(p).ok("export"))
-	s.ok("import", "export.jsonl", "--data", "replay")
+	s.ok("import", "--move", "export.jsonl", "--data", "replay")
 	replay := s.serve("--data", "replay", "--key-dir", "keys", "--views", views)
 	replay.Ready().Get("players/p0").OK()
 	replayed := tables(t, filepath.Join(s.dir, "replay"), views)

@@ -72,7 +72,7 @@ func TestARealmMovesThroughEveryLogWithTheSameHashes(t *testing.T) {
 		s.write("export.jsonl", lines)
 		there := s.with("STARLEDGER_LOG="+log, fmt.Sprint("STARLEDGER_DATA=data", i))
 		commits := strings.Count(lines, "\n")
-		contains(t, there.notes("import", "export.jsonl"), fmt.Sprintf("realm main: %d commits", commits), "--restore")
+		contains(t, there.notes("import", "--move", "export.jsonl"), fmt.Sprintf("realm main: %d commits", commits), "without --move")
 		contains(t, there.fails("import", "export.jsonl"), "already exists")
 
 		p = there.serve()
@@ -96,7 +96,7 @@ func TestARunningNodeServesARealmThatIsImportedIntoItsLog(t *testing.T) {
 	s = s.with("STARLEDGER_LOG=" + esdbtest.Start(t).URL())
 	running := s.serve("--data", "running").In("second")
 	running.Get("players/ann").Fails(404, "unknown_realm")
-	s.ok("import", "second.jsonl", "--data", "scratch")
+	s.ok("import", "--move", "second.jsonl", "--data", "scratch")
 	b.finishes(running)
 }
 

@@ -42,11 +42,11 @@ func TestARestoreReplacesEverySecretThatTheLostTailRevealed(t *testing.T) {
 	accept(p).OK()
 	p.kill()
 
-	s.ok("import", "saved/realm-main.jsonl", "--data", "moved")
+	s.ok("import", "--move", "saved/realm-main.jsonl", "--data", "moved")
 	if moved := draws(s.serve("--data", "moved")); moved != revealed {
 		t.Errorf("a move changed the secrets from %s to %s", revealed, moved)
 	}
-	for data, args := range map[string][]string{"restored": {"restore", "saved"}, "imported": {"import", "--restore", "saved/realm-main.jsonl"}} {
+	for data, args := range map[string][]string{"restored": {"restore", "saved"}, "imported": {"import", "saved/realm-main.jsonl"}} {
 		contains(t, s.notes(append(args, "--data", data)...), "replace every open commitment")
 		p := s.serve("--data", data)
 		for secret := range strings.FieldsSeq(draws(p)) {

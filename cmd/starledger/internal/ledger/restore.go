@@ -53,7 +53,7 @@ func readManifest(dir string) (manifest Manifest, err error) {
 	if info, err := os.Stat(dir); err != nil {
 		return manifest, err
 	} else if !info.IsDir() {
-		return manifest, fmt.Errorf("%s is a file, and a backup is a folder; to restore an export, run: starledger import --restore FILE", dir)
+		return manifest, fmt.Errorf("%s is a file, and a backup is a folder; to restore an export, run: starledger import FILE", dir)
 	}
 	file, err := os.Open(filepath.Join(dir, manifestName))
 	if errors.Is(err, fs.ErrNotExist) {
