@@ -128,9 +128,12 @@ func (r *runner) loadSnapshot(ctx context.Context) (*realm.State, error) {
 }
 
 func (r *runner) saveSnapshot(state *realm.State) {
+	began := time.Now()
 	if err := r.node.config.Snapshots.Save(r.id, state.Save); err != nil {
 		r.logger.Warn("the snapshot was not saved; the next start will replay more", "error", err)
+		return
 	}
+	r.logger.Info("snapshot saved", "position", state.Mark.Position, "took", time.Since(began).Round(time.Millisecond))
 }
 
 // checkSetup refuses a realm that this process cannot serve faithfully.

@@ -1,59 +1,86 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
+	"encoding/json"
+	"flag"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"starledger/cmd/starledger/internal/bench"
 	"starledger/cmd/starledger/internal/ledgertest"
 	"starledger/infra/pgtest"
 )
 
 const (
-	benchPlayers = 10_000
+	benchPlayers = bench.DefaultPlayers
 	benchClients = 64
 )
 
-// BenchmarkTransfers reports durable one-star transfers a second, end to end: a
-// server in its own process, HTTP, an API key, a random idempotency key, a synced
-// write, and the time for the views to catch up. Where PostgreSQL is installed, it
-// also gives the ratio to a conventional SQL ledger, measured in the same run.
-func BenchmarkTransfers(b *testing.B) {
-	var baseline float64
-	b.Run("baseline", func(b *testing.B) { baseline = runBaseline(b) })
+var (
+	benchRules = flag.String("rules", "", "the absolute path of the rule set for the speed and scale benchmarks (default: the sample game)")
+	benchFor   = flag.Int("seconds", 20, "how long each work of those benchmarks runs")
+)
+
+// BenchmarkSpeed runs `starledger bench` against a server in its own process, on each
+// set-up. Before each it measures a conventional SQL ledger, and it reports the ratios to that.
+func BenchmarkSpeed(b *testing.B) {
 	for _, setup := range ledgertest.Setups[:3] {
 		b.Run(setup.String(), func(b *testing.B) {
+			var baseline float64
+			b.Run("baseline", func(b *testing.B) { baseline = runBaseline(b) })
 			log, views := setup.Prepare(b).URLs(b)
-			p := newShell(b).serve("--log", log, "--views", views, "--rules", ledgertest.SmallGame().Dir(b))
-			admin := p.Ready().NewKey("admin")
-			fund(admin)
-			b.ResetTimer()
-			latencies := transfer(b, admin, b.N)
-			admin.Stars("p0")
-			b.StopTimer()
-
-			rate := float64(b.N) / b.Elapsed().Seconds()
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(rate, "transfers/s")
-			b.ReportMetric(float64(latencies[len(latencies)*99/100].Microseconds())/1000, "p99-ms")
-			if baseline > 0 {
-				b.ReportMetric(rate/baseline, "x-baseline")
+			s := newShell(b)
+			s = s.at(s.serve("--log", log, "--views", views))
+			for _, result := range s.bench("--rules", *benchRules, "transfers", "paced", "hot", "batches") {
+				reportWork(b, result, baseline)
 			}
+			// With more players, none reaches an hourly limit, and every win draws a card.
+			reportWork(b, s.bench("--players", "30000", "duels")[0], baseline)
 		})
 	}
+}
+
+// bench runs `starledger bench`, for as long as that takes.
+func (s shell) bench(args ...string) (results []bench.Result) {
+	s.t.Helper()
+	cmd := s.command(s.t.Context(), append([]string{"bench", "--json", "--duration", fmt.Sprint(*benchFor, "s")}, args...)...)
+	var failure bytes.Buffer
+	cmd.Stderr = &failure
+	output, err := cmd.Output()
+	if err != nil {
+		s.t.Fatalf("bench %v: %v: %s", args, err, failure.Bytes()[max(0, failure.Len()-2000):])
+	}
+	for line := range bytes.Lines(output) {
+		results = append(results, bench.Result{})
+		must(s.t, json.Unmarshal(line, &results[len(results)-1]))
+	}
+	return results
+}
+
+// report prints figures that were measured already, as a benchmark of their own.
+func report(b *testing.B, name string, figures map[string]float64) {
+	b.Run(name, func(b *testing.B) {
+		b.ReportMetric(0, "ns/op")
+		for unit, value := range figures {
+			b.ReportMetric(value, unit)
+		}
+	})
+}
+
+func reportWork(b *testing.B, result bench.Result, baseline float64) {
+	figures := map[string]float64{"per-second": result.PerSecond, "p99-ms": result.P99, "max-ms": result.Max}
+	if baseline > 0 {
+		figures["x-baseline"] = result.PerSecond / baseline
+	}
+	if result.Retries+result.NoLoot > 0 {
+		figures["retries"], figures["no-loot"] = float64(result.Retries), float64(result.NoLoot)
+	}
+	report(b, result.Work, figures)
 }
 
 // runBaseline drives one row-locking transaction a transfer with pgbench.
@@ -65,7 +92,7 @@ func runBaseline(b *testing.B) float64 {
 	output, err := exec.Command("psql", "-v", "ON_ERROR_STOP=1", "-f", "testdata/baseline/schema.sql", database).CombinedOutput()
 	if err == nil {
 		output, err = exec.Command("pgbench", "-n", "-M", "prepared", "-c", strconv.Itoa(benchClients), "-j", "2",
-			"-t", strconv.Itoa(max(1, b.N/benchClients)), "-f", "testdata/baseline/transfer.sql", database).CombinedOutput()
+			"-T", strconv.Itoa(*benchFor), "-f", "testdata/baseline/transfer.sql", database).CombinedOutput()
 	}
 	found := regexp.MustCompile(`tps = ([0-9.]+)`).FindSubmatch(output)
 	if err != nil || found == nil {
@@ -74,7 +101,7 @@ func runBaseline(b *testing.B) float64 {
 	rate, err := strconv.ParseFloat(string(found[1]), 64)
 	must(b, err)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(rate, "transfers/s")
+	b.ReportMetric(rate, "per-second")
 	return rate
 }
 
@@ -89,59 +116,4 @@ func fund(admin ledgertest.Caller) {
 		admin.Do("POST", "commands", "", `{"commands":[`+strings.Join(commands, ",")+`]}`).OK().Has("results.#(status==200)#|#", "1000")
 	}
 	admin.Stars("p0")
-}
-
-// transfer sends count transfers, and returns their latencies in order. It writes
-// HTTP by hand, since the driver shares its cores with the server, as pgbench does.
-func transfer(b *testing.B, admin ledgertest.Caller, count int) []time.Duration {
-	latencies := make([]time.Duration, count)
-	var next atomic.Int64
-	var clients errgroup.Group
-	for range benchClients {
-		clients.Go(func() (err error) {
-			conn, err := net.Dial("tcp", strings.TrimPrefix(admin.URL, "http://"))
-			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, conn.Close()) }()
-			reader := bufio.NewReader(conn)
-			var body, request []byte
-			for i := next.Add(1) - 1; i < int64(count) && err == nil; i = next.Add(1) - 1 {
-				from := rand.N(benchPlayers)
-				body = fmt.Appendf(body[:0], `{"from":"p%d","to":"p%d","amount":1,"reason":"benchmark"}`, from, (from+1+rand.N(benchPlayers-1))%benchPlayers)
-				request = fmt.Appendf(request[:0], "POST /v1/realms/main/commands/transfer-stars HTTP/1.1\r\nHost: ledger\r\nAuthorization: Bearer %s\r\n"+
-					"Idempotency-Key: %016x%016x\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", admin.Key, rand.Uint64(), rand.Uint64(), len(body), body)
-				began := time.Now()
-				if _, err = conn.Write(request); err == nil {
-					err = readAccepted(reader)
-				}
-				latencies[i] = time.Since(began)
-			}
-			return err
-		})
-	}
-	must(b, clients.Wait())
-	slices.Sort(latencies)
-	return latencies
-}
-
-// readAccepted reads one response, which must have status 200 and a length.
-func readAccepted(reader *bufio.Reader) error {
-	line, err := reader.ReadSlice('\n')
-	accepted, length := bytes.HasPrefix(line, []byte("HTTP/1.1 200")), 0
-	for err == nil && len(line) > len("\r\n") {
-		line, err = reader.ReadSlice('\n')
-		if digits, found := bytes.CutPrefix(line, []byte("Content-Length: ")); found {
-			length, err = strconv.Atoi(string(bytes.TrimSpace(digits)))
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if !accepted {
-		body, _ := reader.Peek(length)
-		return fmt.Errorf("a transfer failed: %s", body)
-	}
-	_, err = reader.Discard(length)
-	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,37 +26,52 @@ var defaultKeyFile = filepath.Join(defaultData, keyfile.RootName)
 
 // remote gives a command the flags that name a server, and runs it with a client.
 func remote(cmd *cobra.Command, run func(cmd *cobra.Command, c *client.Client, args []string) error) *cobra.Command {
-	var options client.Options
+	defaults := client.Options{Realm: client.DefaultRealm, RetryFor: defaultRetryFor}
+	return reaching(cmd, defaults, func(cmd *cobra.Command, to connection, args []string) error {
+		c, err := client.New(to.Options)
+		if err != nil {
+			return fmt.Errorf("--url: %w", err)
+		}
+		return run(cmd, c, args)
+	})
+}
+
+// connection is what those flags say.
+type connection struct {
+	client.Options
+	tls *tls.Config
+}
+
+// reaching is remote for a command that connects by itself.
+func reaching(cmd *cobra.Command, options client.Options, run func(cmd *cobra.Command, to connection, args []string) error) *cobra.Command {
 	var keyFile, caFile string
 	flags := cmd.Flags()
 	flags.StringVar(&options.URL, "url", client.DefaultURL, "the ledger's address, or several nodes' with commas between them")
 	flags.StringVar(&options.Key, "key", "", "an API key")
 	flags.StringVar(&keyFile, "key-file", "", "a `file` that holds the API key (default for a ledger on this machine: "+defaultKeyFile+")")
-	flags.StringVar(&options.Realm, "realm", client.DefaultRealm, "the realm")
+	flags.StringVar(&options.Realm, "realm", options.Realm, "the realm")
 	flags.StringVar(&caFile, "tls-ca", "", "a PEM `file` of the authorities to trust")
-	flags.DurationVar(&options.RetryFor, "retry-for", defaultRetryFor, "how long to keep trying a ledger that is busy or away")
+	flags.DurationVar(&options.RetryFor, "retry-for", options.RetryFor, "how long to keep trying a ledger that is busy or away")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if options.Key, err = chooseKey(options, keyFile); err != nil {
 			return err
 		}
-		if options.HTTPClient, err = trustingClient(caFile); err != nil {
+		trusting, err := ledger.Trusting(caFile)
+		if err != nil {
 			return err
 		}
-		options.RetryFor = max(options.RetryFor, time.Nanosecond)
-		c, err := client.New(options)
-		if err != nil {
-			return fmt.Errorf("--url: %w", err)
-		}
-		return advise(run(cmd, c, args), options)
+		options.HTTPClient, options.RetryFor = clientWith(trusting), max(options.RetryFor, time.Nanosecond)
+		return advise(run(cmd, connection{options, trusting}, args), options)
 	}
 	return cmd
 }
 
-func trustingClient(caFile string) (_ *http.Client, err error) {
+func clientWith(trusting *tls.Config) *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.TLSClientConfig, err = ledger.Trusting(caFile)
-	return &http.Client{Transport: transport}, err
+	// The transport adds HTTP/2 to the settings that it is given.
+	transport.TLSClientConfig = trusting.Clone()
+	return &http.Client{Transport: transport}
 }
 
 // chooseKey falls back to the default data folder's root key, but never sends

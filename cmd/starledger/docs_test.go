@@ -148,6 +148,9 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	pages := manual(t)
 	for name, page := range pages {
 		for _, link := range captures(`\]\(([^)]+)\)`, page) {
+			if strings.Contains(link, "://") {
+				continue
+			}
 			path, anchor, _ := strings.Cut(link, "#")
 			target := name
 			if path != "" {

@@ -45,7 +45,7 @@ func newRootCommand() *cobra.Command {
 		newTailCommand(), newPlayersCommand(),
 	)
 	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newImportCommand(), newBackupCommand(), newRestoreCommand())
-	root.AddCommand(newLogCommand(), newStatementCommand(), newTraceCommand())
+	root.AddCommand(newLogCommand(), newStatementCommand(), newTraceCommand(), newBenchCommand())
 	return root
 }
 

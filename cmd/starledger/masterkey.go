@@ -98,12 +98,12 @@ func newUseMasterKeyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		httpClient, err := trustingClient(caFile)
+		trusting, err := ledger.Trusting(caFile)
 		if err != nil {
 			return err
 		}
 		for _, node := range nodes {
-			if err := checkHolds(cmd, httpClient, node, rootKey, id); err != nil {
+			if err := checkHolds(cmd, clientWith(trusting), node, rootKey, id); err != nil {
 				return fmt.Errorf("nothing was changed: %w", err)
 			}
 		}

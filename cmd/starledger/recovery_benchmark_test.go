@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"starledger/cmd/starledger/internal/bench"
 	"starledger/cmd/starledger/internal/ledgertest"
 )
 
@@ -20,11 +21,11 @@ func BenchmarkRecovery(b *testing.B) {
 			stores := setup.Prepare(b)
 			log, views := stores.URLs(b)
 			s := newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views)
-			p := s.serve("--rules", ledgertest.SmallGame().Dir(b))
-			s = s.at(p)
-			p.Ready().Register("earliest")
-			fund(p.Caller)
-			transfer(b, p.Caller, b.N)
+			p := s.serve()
+			s = s.at(p).with("STARLEDGER_REALM=" + bench.Realm)
+			p.Caller = p.Ready().CreateRealm(bench.Realm, ledgertest.SmallGame())
+			p.Register("earliest")
+			s.bench("batches", "--duration", "24h", "--count", fmt.Sprint(b.N))
 			commits := p.Grant("p0", 1).Get("position").Float()
 			p.Stars("p0")
 			measure := func(unit, want string, args ...string) {
