@@ -90,7 +90,7 @@ func (*Moved) EventType() string { return "AssetsMoved.v1" }
 // Books is the state of all players' books. No decision depends on a system
 // account's balance, so only the views keep those.
 type Books struct {
-	Accounts table.Table[Account, Book]
+	Accounts table.Packed[Account, Book]
 }
 
 // Book returns a player's book, which is empty until something moves.

@@ -58,7 +58,7 @@ type Progress struct {
 // Offers is the state of the commitments that players hold.
 type Offers struct {
 	Progress
-	Players table.Table[player.ID, Held]
+	Players table.Packed[player.ID, Held]
 }
 
 // Held returns a player's commitments that are still open.

@@ -68,7 +68,7 @@ type Player struct {
 
 // Roster is the state of all players.
 type Roster struct {
-	Players table.Table[ID, Player]
+	Players table.Packed[ID, Player]
 }
 
 // Register folds a Registered event.

@@ -15,7 +15,8 @@ import (
 	"starledger/aggregates/table"
 )
 
-// foldVersion is raised when a fold gives other values for the same history.
+// foldVersion is raised when a fold gives other values for the same history, or
+// a row is packed in another way.
 // A change in the shape of the state is noticed without it.
 const foldVersion = 1
 
