@@ -18,8 +18,8 @@ var (
 		kind text, tier text, rules bigint, allowance text, commitment text, expires_at timestamptz`, "")
 	duelEndsTable = newTable("duel_ends", `duel text, position bigint, at timestamptz, player text, outcome text, rank text, axis text,
 		secret text, player_seed text, odds text, card bigint, rarity text, stars bigint, stars_withheld bigint`, "")
-	winsTable = newTable("wins", "player text, opponent bigint, season text, season_wins bigint",
-		"on conflict (player, opponent) do update set season = excluded.season, season_wins = excluded.season_wins")
+	winsTable = newTable("wins", "player text, opponent bigint, season_length text, season text, season_wins bigint",
+		"on conflict (player, opponent, season_length) do update set season = excluded.season, season_wins = excluded.season_wins")
 )
 
 func (b *batch) startDuel(c *commit.Commit, e *duel.Started) {
@@ -36,17 +36,21 @@ func (b *batch) endDuel(c *commit.Commit, e *duel.Ended) {
 	b.add(duelEndsTable, e.Duel, c.Position, c.At, string(e.Player), string(e.Outcome), orNull(string(e.Rank)), orNull(string(e.Axis)),
 		e.Secret.String(), e.PlayerSeed, orNull(odds), orNull(int64(loot.Card)), orNull(string(loot.Rarity)), loot.Stars, loot.Withheld())
 	if e.Outcome == duel.Win {
-		b.set(winsTable, string(e.Player)+" "+strconv.Itoa(int(e.Opponent)), string(e.Player), int64(e.Opponent), e.Season, int64(e.SeasonWins))
+		length := lengthOf(e.Season)
+		b.set(winsTable, length+strconv.Itoa(int(e.Opponent))+" "+string(e.Player), string(e.Player), int64(e.Opponent), length, e.Season, int64(e.SeasonWins))
 	}
 	if e.FirstStoryWin {
 		b.stepLevel(c, e.Player, +1, 0)
 	}
 }
 
+func lengthOf(season string) string { return string(ruleset.Seasons[ruleset.LengthOf(season)]) }
+
 func (b *batch) voidDuel(c *commit.Commit, e *duel.Voided) {
 	b.void(c, e.Duel, e.Void)
 	if e.SeasonWin {
-		b.exec(winsTable, `update wins set season_wins = season_wins - 1 where player = $1 and opponent = $2`, string(e.Player), int64(e.Opponent))
+		b.exec(winsTable, `update wins set season_wins = season_wins - 1 where player = $1 and opponent = $2 and season = $3`,
+			string(e.Player), int64(e.Opponent), e.Season)
 	}
 	if e.LastStoryWin {
 		b.stepLevel(c, e.Player, -1, 0)
@@ -115,9 +119,7 @@ func (r *Reader) openDuel(id player.ID, through Cut, now calendar.Instant) (*due
 }
 
 // seasonWins returns a player's wins against an opponent in a season.
-func (r *Reader) seasonWins(id player.ID, opponent ruleset.OpponentID, season string) (int, error) {
-	var tally duel.Tally
-	_, err := queryOne(r.ctx, r.q, `select season, season_wins from wins where player = $1 and opponent = $2`,
-		[]any{string(id), int64(opponent)}, &tally.Season, &tally.Wins)
-	return tally.In(season), err
+func (r *Reader) seasonWins(id player.ID, opponent ruleset.OpponentID, season string) (wins int, err error) {
+	_, err = r.one(`select season_wins from wins where player = $1 and opponent = $2 and season = $3`, []any{string(id), int64(opponent), season}, &wins)
+	return wins, err
 }

@@ -107,7 +107,7 @@ func (s *Started) Activity() player.Activity {
 // Duels is the state of the open duels, and of the wins that decide tiers.
 type Duels struct {
 	Open    table.Table[string, *Started]
-	Tallies table.Table[player.ID, []Tally]
+	Tallies table.Packed[string, Tally]
 }
 
 // Start folds a Started event.

@@ -15,9 +15,10 @@ type Voided struct {
 	EndedAt  calendar.Instant   `json:"ended_at"`
 	// Loot is what the duel gave, which no longer counts for any limit.
 	Loot *Loot `json:"loot,omitzero"`
-	// SeasonWin is true if the win still counted for the tier.
-	SeasonWin bool `json:"season_win,omitzero"`
-	StoryWin  bool `json:"story_win,omitzero"`
+	// Season is that of a win. SeasonWin is true if the win still counted for the tier.
+	Season    string `json:"season,omitzero"`
+	SeasonWin bool   `json:"season_win,omitzero"`
+	StoryWin  bool   `json:"story_win,omitzero"`
 	// LastStoryWin is true if the opponent no longer counts for the level.
 	LastStoryWin bool `json:"last_story_win,omitzero"`
 	books.Void
@@ -28,7 +29,7 @@ func (*Voided) EventType() string { return "DuelVoided.v1" }
 
 // Void decides to undo a duel that ended at an instant.
 func (d *Duels) Void(ended *Ended, at calendar.Instant, reversal *books.Reversal) (_ *Voided, err error) {
-	voided := &Voided{Duel: ended.Duel, Player: ended.Player, Opponent: ended.Opponent, EndedAt: at, Loot: ended.Loot}
+	voided := &Voided{Duel: ended.Duel, Player: ended.Player, Opponent: ended.Opponent, EndedAt: at, Loot: ended.Loot, Season: ended.Season}
 	if ended.Outcome == Win {
 		tally := d.Tally(ended.Player, ended.Opponent)
 		voided.SeasonWin, voided.StoryWin = tally.In(ended.Season) > 0, ended.Kind == Story
@@ -46,10 +47,10 @@ func (d *Duels) Void(ended *Ended, at calendar.Instant, reversal *books.Reversal
 func (d *Duels) Undo(e *Voided) {
 	tally := d.Tally(e.Player, e.Opponent)
 	if e.SeasonWin {
-		tally.Wins--
+		tally.Seasons[ruleset.LengthOf(e.Season)].Wins--
 	}
 	if e.StoryWin {
 		tally.StoryWins--
 	}
-	d.keep(e.Player, tally)
+	d.Tallies.Set(tallyKey(e.Player, e.Opponent), tally)
 }

@@ -94,7 +94,8 @@ func (*AddressShared) EventType() string { return "AddressShared.v1" }
 // EventType implements commit.Event.
 func (*Flagged) EventType() string { return "PairFlagged.v1" }
 
-// Rated is a player's rating on one ladder, in the last season that they played.
+// Rated is a player's rating on one ladder, in the last season of some length that they
+// played. Each length has its own, so that a change of season that is rolled back loses nothing.
 type Rated struct {
 	Ladder, Season string
 	Rating         Rating
@@ -125,7 +126,9 @@ func (l *Ladders) rating(id player.ID, ladderID, season string) (Rating, bool) {
 
 func (l *Ladders) keep(id player.ID, entry *Entry, rating Rating) {
 	all, _ := l.Ratings.Get(id)
-	others := slices.DeleteFunc(slices.Clone(all), func(r Rated) bool { return r.Ladder == entry.Ladder })
+	others := slices.DeleteFunc(slices.Clone(all), func(r Rated) bool {
+		return r.Ladder == entry.Ladder && ruleset.LengthOf(r.Season) == ruleset.LengthOf(entry.Season)
+	})
 	l.Ratings.Set(id, append(others, Rated{Ladder: entry.Ladder, Season: entry.Season, Rating: rating}))
 }
 

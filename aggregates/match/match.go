@@ -132,20 +132,24 @@ func (s *Started) Activity() player.Activity {
 // Match is the state of a match under way. Its ExpiresAt moves with each report.
 type Match struct {
 	Started
-	StartedAt calendar.Instant
+	// TimedFrom is when the match began, going by the last report that gave its seconds.
+	TimedFrom calendar.Instant
 	// Address is set if both players have the same one.
 	Address  string
 	Attempts []*Attempt
 }
 
 // With returns the match after one more attempt.
-func (m Match) With(attempt *Attempt) Match {
+func (m Match) With(attempt *Attempt, now calendar.Instant) Match {
+	if attempt.Seconds.Given {
+		m.TimedFrom = now - calendar.Instant(attempt.Seconds.Value)*1000
+	}
 	m.Attempts, m.ExpiresAt = append(slices.Clip(m.Attempts), attempt), attempt.ExpiresAt
 	return m
 }
 
-// End returns the match's end as far as its own reports give it. If the game never
-// said how long it took, the ledger's own clock does.
+// End returns the match's end as far as its own reports give it. The ledger's own
+// clock adds the time since the game last said how long it had taken.
 func (m Match) End(ending Ending, winner player.ID, last Progress, now calendar.Instant) *Ended {
 	ended := &Ended{Match: m.Match, Players: m.Players, Settings: m.Settings, Server: m.Server, Ending: ending, Winner: winner, Sides: m.Summaries()}
 	var known Progress
@@ -153,9 +157,9 @@ func (m Match) End(ending Ending, winner player.ID, last Progress, now calendar.
 		known = attempt.Progress.over(known)
 	}
 	known = last.over(known)
-	ended.Turns, ended.Replay, ended.Seconds = known.Turns, known.Replay, int((now-m.StartedAt)/1000)
-	if known.Seconds.Given {
-		ended.Seconds = known.Seconds.Value
+	ended.Turns, ended.Replay, ended.Seconds = known.Turns, known.Replay, int((now-m.TimedFrom)/1000)
+	if last.Seconds.Given {
+		ended.Seconds = last.Seconds.Value
 	}
 	return ended
 }
@@ -183,12 +187,12 @@ func (m *Matches) Find(id string) (Match, error) {
 }
 
 // Record folds an Attempt event, and returns the match as it then is.
-func (m *Matches) Record(e *Attempt) (Match, error) {
+func (m *Matches) Record(e *Attempt, at calendar.Instant) (Match, error) {
 	found, open := m.Open.Get(e.Match)
 	if !open || e.Attempt != len(found.Attempts)+1 {
 		return found, fmt.Errorf("attempt %d of %s is out of turn", e.Attempt, e.Match)
 	}
-	found = found.With(e)
+	found = found.With(e, at)
 	m.Open.Set(e.Match, found)
 	return found, nil
 }

@@ -36,9 +36,9 @@ type Progress struct {
 	Replay  string        `json:"replay,omitzero"`
 }
 
-// over returns the progress, with what it leaves out taken from an earlier report.
+// over returns the turns and the replay, taken from an earlier report if they are left out.
 func (p Progress) over(earlier Progress) Progress {
-	return Progress{Turns: cmp.Or(p.Turns, earlier.Turns), Seconds: cmp.Or(p.Seconds, earlier.Seconds), Replay: cmp.Or(p.Replay, earlier.Replay)}
+	return Progress{Turns: cmp.Or(p.Turns, earlier.Turns), Replay: cmp.Or(p.Replay, earlier.Replay)}
 }
 
 // Attempt is one try at a round. After a draw, the next has the same round.

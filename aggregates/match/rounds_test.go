@@ -32,7 +32,7 @@ func TestEverySequenceOfResultsUpToBestOfSeven(t *testing.T) {
 			if round := len(strings.ReplaceAll(attempts, "-", "")) + 1; err != nil || attempt.Round != round || round > m.BestOf {
 				t.Fatalf("best of %d after %q: %+v, %v", m.BestOf, attempts, attempt, err)
 			}
-			after := m.With(attempt)
+			after := m.With(attempt, 0)
 			winner, cancelled := expected(m.BestOf, attempts+next)
 			if string(after.Decided()) != winner || after.Stalled() != cancelled {
 				t.Fatalf("best of %d after %q: the winner is %q, and cancelled is %t", m.BestOf, attempts+next, after.Decided(), after.Stalled())

@@ -25,7 +25,7 @@ func (s *State) foldMatches(event commit.Event) error {
 		return s.challenges.End(e)
 
 	case *match.Started:
-		s.matches.Open.Set(e.Match, match.Match{Started: *e, StartedAt: s.At})
+		s.matches.Open.Set(e.Match, match.Match{Started: *e, TimedFrom: s.At})
 		s.arenas.Host(e.Arena, +1)
 		return s.claim(e.Activity(), e.Players[:]...)
 	case *ladder.AddressShared:
@@ -34,7 +34,7 @@ func (s *State) foldMatches(event commit.Event) error {
 		s.matches.Open.Set(e.Match, playing)
 		return err
 	case *match.Attempt:
-		playing, err := s.matches.Record(e)
+		playing, err := s.matches.Record(e, s.At)
 		// Claiming the players again moves the match's deadline.
 		return cmp.Or(err, s.release(player.InMatch, e.Match, e.Players[:]...), s.claim(playing.Activity(), e.Players[:]...))
 	case *match.Ended:

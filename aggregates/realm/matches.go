@@ -36,7 +36,7 @@ func (s *State) RecordRound(m Moment, id string, report match.Report) (MatchStep
 	if err != nil {
 		return MatchStep{}, err
 	}
-	playing = playing.With(attempt)
+	playing = playing.With(attempt, m.Now)
 	step := MatchStep{Match: playing, Settings: settings}
 	if winner := playing.Decided(); winner != "" {
 		step = s.endMatch(m, playing, playing.End(match.Played, winner, match.Progress{}, m.Now))

@@ -6,6 +6,7 @@ package ruleset
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"starledger/aggregates/calendar"
 )
@@ -46,6 +47,20 @@ const (
 	Weekly    Season = "week"
 	NoSeasons Season = "none"
 )
+
+// Seasons lists them.
+var Seasons = [...]Season{Monthly, Weekly, NoSeasons}
+
+// LengthOf returns the place in Seasons of the length that a season's name shows.
+func LengthOf(season string) int {
+	switch {
+	case strings.Contains(season, "W"):
+		return 1
+	case season == "all":
+		return 2
+	}
+	return 0
+}
 
 // SeasonAt names the season that holds an instant: 2027-01, 2027-W03 or "all".
 func (r *RuleSet) SeasonAt(i calendar.Instant) string {

@@ -24,7 +24,7 @@ const (
 
 type claimKind uint8
 
-// The kinds of claim. Each has its own subjects, but for the last three.
+// The kinds of claim. Each has its own subjects, but for the last two.
 const (
 	usesKey claimKind = iota
 	usesID
@@ -33,26 +33,19 @@ const (
 	// is voided as having had some content.
 	ends
 	voids
-	// voidsInSeason also says that it was a win of the season that a tally counts.
-	voidsInSeason
 	kindBits = 3
 )
 
 type claim struct {
-	// subject and content are hashes under seeds that a forger cannot know.
+	// subject and outcome are hashes under seeds that a forger cannot know.
 	subject [2]uint64
 	// order is the position, followed by the kind.
 	order uint64
 	outcome
 }
 
-// outcome is how a duel, trade or match finished.
-type outcome struct {
-	content uint32
-	// season is the number of a duel win's season, or 0. In a void, it is that of
-	// the wins which the player's tally counts.
-	season uint32
-}
+// outcome is a hash of how a duel, trade or match finished.
+type outcome uint64
 
 func (c claim) position() int64 { return int64(c.order >> kindBits) }
 func (c claim) kind() claimKind { return claimKind(c.order & (1<<kindBits - 1)) }
@@ -67,7 +60,7 @@ func compareClaims(a, b claim) int {
 // after says what is wrong with a claim, given the one before it on its subject.
 func (c claim) after(before *claim) string {
 	switch kind := c.kind(); {
-	case kind >= voids && before == nil:
+	case kind == voids && before == nil:
 		return "it voids something that never finished"
 	case before == nil:
 		return ""
@@ -77,9 +70,9 @@ func (c claim) after(before *claim) string {
 		return fmt.Sprintf("its draw has the same secret as the one at position %d", before.position())
 	case kind < voids:
 		return fmt.Sprintf("it uses an id that was already used at position %d", before.position())
-	case before.kind() >= voids:
+	case before.kind() == voids:
 		return fmt.Sprintf("it voids what was already voided at position %d", before.position())
-	case before.content != c.content, (kind == voidsInSeason) != (c.season != 0 && c.season == before.season):
+	case before.outcome != c.outcome:
 		return fmt.Sprintf("its void does not match what happened at position %d", before.position())
 	}
 	return ""
@@ -121,7 +114,7 @@ func (s *claims) spill() (err error) {
 	w := bufio.NewWriterSize(s.file, 256<<10)
 	for _, c := range s.latest {
 		encoded := w.AvailableBuffer()
-		for _, word := range [...]uint64{c.subject[0], c.subject[1], c.order, uint64(c.content)<<32 | uint64(c.season)} {
+		for _, word := range [...]uint64{c.subject[0], c.subject[1], c.order, uint64(c.outcome)} {
 			encoded = binary.LittleEndian.AppendUint64(encoded, word)
 		}
 		_, _ = w.Write(encoded) // Flush repeats a write's error.

@@ -69,8 +69,7 @@ func (s *claims) refill(ctx context.Context, r *run, encoded []byte) error {
 	r.offset, r.claims = r.offset+int64(len(encoded)), r.buffer[:0]
 	for c := range slices.Chunk(encoded, claimBytes) {
 		word := binary.LittleEndian.Uint64
-		how := outcome{content: uint32(word(c[24:]) >> 32), season: uint32(word(c[24:]))}
-		r.claims = append(r.claims, claim{subject: [2]uint64{word(c), word(c[8:])}, order: word(c[16:]), outcome: how})
+		r.claims = append(r.claims, claim{subject: [2]uint64{word(c), word(c[8:])}, order: word(c[16:]), outcome: outcome(word(c[24:]))})
 	}
 	return ctx.Err()
 }

@@ -111,7 +111,7 @@ func (r *replay) admit() command {
 	case role != access.Admin && (c.by == byAdmin || role != access.Server):
 		fail("%s was sent by %.64q, whose role %s does not allow it", r.Command, r.Sender, role)
 	}
-	r.claims.add(usesKey, r.Key, r.Position, outcome{})
+	r.claims.add(usesKey, r.Key, r.Position, 0)
 	return c
 }
 

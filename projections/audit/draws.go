@@ -11,7 +11,7 @@ const maxSeedLength = 64
 
 // promise notes a commitment, whose secret no other draw may have.
 func (r *replay) promise(commitment commit.Hash) {
-	r.claims.add(usesSecret, string(commitment[:]), r.Position, outcome{})
+	r.claims.add(usesSecret, string(commitment[:]), r.Position, 0)
 	r.Draws.Open++
 }
 

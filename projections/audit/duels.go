@@ -21,9 +21,10 @@ type openDuel struct {
 // tally counts a player's wins against one opponent.
 type tally struct {
 	opponent ruleset.OpponentID
-	// wins are those of the last season that had one.
-	season          string
-	wins, storyWins int
+	// seasons and wins are those of the last season of each length that had a win.
+	seasons   [len(ruleset.Seasons)]string
+	wins      [len(ruleset.Seasons)]int
+	storyWins int
 }
 
 func (a *account) tally(opponent ruleset.OpponentID) *tally {
@@ -35,10 +36,10 @@ func (a *account) tally(opponent ruleset.OpponentID) *tally {
 }
 
 func (t *tally) in(season string) int {
-	if t.season != season {
-		return 0
+	if i := slices.Index(t.seasons[:], season); i >= 0 {
+		return t.wins[i]
 	}
-	return t.wins
+	return 0
 }
 
 func (v *version) opponent(id ruleset.OpponentID) *ruleset.Opponent {
@@ -153,7 +154,8 @@ func (r *replay) win(d *openDuel, due *duel.Ended) {
 	t := a.tally(d.Opponent)
 	due.Season = r.rules.seasonAt(r.At)
 	due.SeasonWins, due.FirstStoryWin = t.in(due.Season)+1, d.Kind == duel.Story && t.storyWins == 0
-	if t.season, t.wins = due.Season, due.SeasonWins; d.Kind == duel.Story {
+	length := ruleset.LengthOf(due.Season)
+	if t.seasons[length], t.wins[length] = due.Season, due.SeasonWins; d.Kind == duel.Story {
 		t.storyWins++
 	}
 	if len(d.Allowance.BlockedBy) > 0 {

@@ -158,7 +158,7 @@ func TestAForgerWhoRecomputesEveryHashIsCaught(t *testing.T) {
 		"a short match counted":      {h.edited("short", `\],"not_counted_because":"too_few_turns"`, `],"counted":{"ladder":"harbour","season":"2027-02"}`), "short", "has counted ="},
 		"a better rating":            {h.edited("rated", `"rating_milli":16`, `"rating_milli":19`), "rated", "counted.ratings"},
 		"a void that takes more":     {h.edited("void", `"stars":3`, `"stars":30`), "void", fmt.Sprint("does not match what happened at position ", h.at["win0"])},
-		"a void that keeps the win":  {h.edited("void", `"season_win":true,`, ""), "void", "does not match what happened"},
+		"a void that keeps the win":  {h.edited("void", `"season_win":true,`, ""), "void", "has season_win wrong"},
 		"a void of nothing":          {h.edited("void", `duel-01`, `duel-02`), "void", "never finished"},
 		"a void of a larger wager":   {h.edited("void match", `"(won|stars)":100`, `"$1":150`), "void match", "does not match what happened"},
 		"a wager voided twice":       {voidedAgain, "freeze", "already voided"},

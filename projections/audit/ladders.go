@@ -14,7 +14,7 @@ import (
 // ratingSlack is how many of a rating's smallest units two processors may round apart.
 const ratingSlack = 10
 
-// rated is a player's rating on a ladder, in the last season that they played on it.
+// rated is a player's rating on a ladder, in the last season of some length that they played on it.
 type rated struct {
 	ladder, season string
 	rating         ladder.Rating
@@ -28,7 +28,9 @@ func (c *competitor) rating(entry *ladder.Entry) (ladder.Rating, bool) {
 }
 
 func (c *competitor) rate(entry *ladder.Entry, rating ladder.Rating) {
-	others := slices.DeleteFunc(c.ratings, func(r rated) bool { return r.ladder == entry.Ladder })
+	others := slices.DeleteFunc(c.ratings, func(r rated) bool {
+		return r.ladder == entry.Ladder && ruleset.LengthOf(r.season) == ruleset.LengthOf(entry.Season)
+	})
 	c.ratings = append(others, rated{ladder: entry.Ladder, season: entry.Season, rating: rating})
 }
 

@@ -1,9 +1,7 @@
 package audit
 
 import (
-	"cmp"
 
-	"starledger/aggregates/calendar"
 	"starledger/aggregates/ladder"
 	"starledger/aggregates/match"
 	"starledger/aggregates/player"
@@ -13,8 +11,7 @@ import (
 type openMatch struct {
 	underWay
 	*match.Started
-	mode      *ruleset.Mode
-	startedAt calendar.Instant
+	mode *ruleset.Mode
 	// address is set if both players have the same one.
 	address string
 	series
@@ -45,7 +42,7 @@ func (r *replay) kickOff(v *version, players player.Pair, p match.Proposal, c *o
 		due.Stakes = r.stakes(v, players, *p.Wager, e.Stakes, c)
 	}
 	emit(r, due)
-	m := &openMatch{underWay: underWay{server: due.Server, arena: due.Arena}, Started: due, mode: mode, startedAt: r.At}
+	m := &openMatch{underWay: underWay{server: due.Server, arena: due.Arena}, Started: due, mode: mode, series: series{timedAt: r.At}}
 	if r.begin(m, due.Match, v, due.ExpiresAt, players[:]...); due.Stakes != nil {
 		r.placeStakes(m)
 	}
@@ -64,7 +61,7 @@ func (r *replay) finishMatch() {
 	case e.Ending == match.Played && e.Winner != "" && m.mode.Judge == ruleset.JudgeReaction:
 		fail("the game names the winner of %s, whose mode the ledger judges", m.id)
 	}
-	m.note(match.Progress{Turns: e.Turns, Seconds: match.Optional[int]{Value: e.Seconds, Given: true}, Replay: e.Replay})
+	m.note(match.Progress{Turns: e.Turns, Seconds: match.Optional[int]{Value: e.Seconds, Given: true}, Replay: e.Replay}, r.At)
 	r.endMatch(m, &match.Ended{Ending: e.Ending, Winner: e.Winner})
 }
 
@@ -85,7 +82,7 @@ func (r *replay) endMatch(m *openMatch, due *match.Ended) {
 	}
 	due.Match, due.Players, due.Settings, due.Server = m.id, m.Players, m.Settings, m.Server
 	due.Turns, due.Replay = m.progress.Turns, m.progress.Replay
-	due.Seconds = cmp.Or(m.progress.Seconds, match.Optional[int]{Value: int((r.At - m.startedAt) / 1000)}).Value
+	due.Seconds = m.progress.Seconds.Value + int((r.At-m.timedAt)/1000)
 	for side := range due.Sides {
 		due.Sides[side] = m.sides[side].summary(e.Sides[side])
 	}

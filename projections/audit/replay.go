@@ -28,8 +28,7 @@ type replay struct {
 	challenges map[string]*openChallenge
 	arenas     map[string]*place
 	// resets counts how often each game server was reset.
-	resets  map[presence.Server]int
-	seasons map[string]uint32
+	resets map[presence.Server]int
 	// ladderChanges counts the results and voids of each ladder.
 	ladderChanges map[string]int64
 	packs         packProgress
@@ -53,7 +52,7 @@ func newReplay() *replay {
 	return &replay{
 		keys: map[string]access.Role{}, accounts: map[player.ID]*account{}, system: map[books.Account]*book{},
 		open: map[string]activity{}, challenges: map[string]*openChallenge{}, arenas: map[string]*place{},
-		resets: map[presence.Server]int{}, seasons: map[string]uint32{}, ladderChanges: map[string]int64{}, claims: newClaims(),
+		resets: map[presence.Server]int{}, ladderChanges: map[string]int64{}, claims: newClaims(),
 	}
 }
 
@@ -125,7 +124,7 @@ func (r *replay) opens(id string) {
 	if id == "" || r.open[id] != nil || r.challenges[id] != nil {
 		fail("the id %.64q is empty, or in use", id)
 	}
-	r.claims.add(usesID, id, r.Position, outcome{})
+	r.claims.add(usesID, id, r.Position, 0)
 }
 
 // numbered returns the id of something that is named after its commit.

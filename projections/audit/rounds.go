@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"starledger/aggregates/calendar"
 	"starledger/aggregates/match"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
@@ -16,7 +17,9 @@ const maxDraws = 3
 type series struct {
 	attempts, drawsInARow int
 	progress              match.Progress
-	sides                 [2]sideTotals
+	// timedAt is when progress last got its seconds, or else the start.
+	timedAt calendar.Instant
+	sides   [2]sideTotals
 }
 
 type sideTotals struct {
@@ -28,7 +31,10 @@ type sideTotals struct {
 }
 
 // note takes what a report says of the match so far.
-func (s *series) note(p match.Progress) {
+func (s *series) note(p match.Progress, at calendar.Instant) {
+	if p.Seconds.Given {
+		s.timedAt = at
+	}
 	old := s.progress
 	s.progress = match.Progress{Turns: cmp.Or(p.Turns, old.Turns), Seconds: cmp.Or(p.Seconds, old.Seconds), Replay: cmp.Or(p.Replay, old.Replay)}
 }
@@ -76,7 +82,7 @@ func (r *replay) recordRound() {
 		due.Winner = [...]player.ID{m.Players[1], "", m.Players[0]}[1+compareReactions(e.Sides[0], e.Sides[1])]
 	}
 	emit(r, &due)
-	m.note(e.Progress)
+	m.note(e.Progress, r.At)
 	m.endsAt(due.ExpiresAt, player.ByExpiry)
 	for side, figures := range e.Sides {
 		m.sides[side].add(figures)

@@ -22,6 +22,7 @@ type (
 	duelOutcome struct {
 		player        player.ID
 		opponent      ruleset.OpponentID
+		season        string
 		story, looted bool
 		loot          gain
 	}
@@ -44,11 +45,11 @@ type (
 )
 
 func outcomeOf[O duelOutcome | tradeOutcome | matchOutcome](r *replay, o O) outcome {
-	return outcome{content: uint32(maphash.Comparable(r.claims.seeds[0], o))}
+	return outcome(maphash.Comparable(r.claims.seeds[0], o))
 }
 
 func duelOutcomeOf(e *duel.Voided) duelOutcome {
-	o := duelOutcome{player: e.Player, opponent: e.Opponent, story: e.StoryWin, looted: e.Loot != nil}
+	o := duelOutcome{player: e.Player, opponent: e.Opponent, season: e.Season, story: e.StoryWin, looted: e.Loot != nil}
 	if o.loot.at = e.EndedAt; o.looted {
 		o.loot.card, o.loot.rarity, o.loot.stars = e.Loot.Card, e.Loot.Rarity, e.Loot.Stars
 	}
@@ -68,40 +69,28 @@ func matchOutcomeOf(e *match.Voided) matchOutcome {
 	return o
 }
 
-// seasonNumber gives each season's name a number from 1.
-func (r *replay) seasonNumber(season string) uint32 {
-	if r.seasons[season] == 0 {
-		r.seasons[season] = uint32(len(r.seasons) + 1)
-	}
-	return r.seasons[season]
-}
-
 func (r *replay) duelFinished(e *duel.Ended) {
-	won := e.Outcome == duel.Win
-	how := outcomeOf(r, duelOutcomeOf(&duel.Voided{Player: e.Player, Opponent: e.Opponent, EndedAt: r.At, Loot: e.Loot, StoryWin: won && e.Kind == duel.Story}))
-	if won {
-		how.season = r.seasonNumber(e.Season)
-	}
-	r.claims.add(ends, e.Duel, r.Position, how)
+	quoted := &duel.Voided{Player: e.Player, Opponent: e.Opponent, EndedAt: r.At, Loot: e.Loot, Season: e.Season, StoryWin: e.Outcome == duel.Win && e.Kind == duel.Story}
+	r.claims.add(ends, e.Duel, r.Position, outcomeOf(r, duelOutcomeOf(quoted)))
 }
 
 func (r *replay) voidDuel() {
 	e := take[*duel.Voided](r)
 	a, o := r.account(e.Player), duelOutcomeOf(e)
-	t, kind, how := a.tally(e.Opponent), voids, outcomeOf(r, o)
-	if t.wins > 0 {
-		how.season = r.seasonNumber(t.season)
+	t := a.tally(e.Opponent)
+	if e.SeasonWin != (t.in(e.Season) > 0) {
+		fail("the void has season_win wrong: %s has %d wins against opponent %d in season %.20q", a.id, t.in(e.Season), e.Opponent, e.Season)
 	}
 	if e.LastStoryWin != (e.StoryWin && t.storyWins == 1) {
 		fail("the void has last_story_win wrong: %s has %d story wins against opponent %d", a.id, t.storyWins, e.Opponent)
 	}
 	if e.SeasonWin {
-		t.wins, kind = t.wins-1, voidsInSeason
+		t.wins[ruleset.LengthOf(e.Season)]--
 	}
 	if e.StoryWin {
 		t.storyWins--
 	}
-	u := r.undo(e.Duel, e.Void, kind, how)
+	u := r.undo(e.Duel, e.Void, outcomeOf(r, o))
 	if o.looted {
 		u.takeStars(a, nil, o.loot.stars)
 		u.takeCard(a, books.Rewards, o.loot.card, 0)
@@ -112,7 +101,7 @@ func (r *replay) voidDuel() {
 
 func (r *replay) voidTrade() {
 	e := take[*trade.Voided](r)
-	players, u := r.pair(e.Players), r.undo(e.Trade, e.Void, voids, outcomeOf(r, tradeOutcome{e.Swap, e.SettledAt}))
+	players, u := r.pair(e.Players), r.undo(e.Trade, e.Void, outcomeOf(r, tradeOutcome{e.Swap, e.SettledAt}))
 	for side, a := range players {
 		u.takeCard(players[1-side], a.name(), e.Cards[side], e.HeldUntil)
 		u.giveBack(books.Fees, a, e.Fee, books.FeeBack)
@@ -124,7 +113,7 @@ func (r *replay) voidTrade() {
 func (r *replay) voidMatch() {
 	e := take[*match.Voided](r)
 	players, o := r.pair(e.Players), matchOutcomeOf(e)
-	u := r.undo(e.Match, e.Void, voids, outcomeOf(r, o))
+	u := r.undo(e.Match, e.Void, outcomeOf(r, o))
 	if o.rated > len(players) || e.Wagered && (e.Payout == nil || e.Payout.Kind != wager.Stars && len(e.Payout.Cards) != len(players)) {
 		fail("the void of %.64q does not quote the ratings or the payout of two players", e.Match)
 	}
@@ -148,13 +137,13 @@ type reversal struct {
 	void books.Void
 }
 
-func (r *replay) undo(id string, asked books.Void, kind claimKind, how outcome) *reversal {
+func (r *replay) undo(id string, asked books.Void, how outcome) *reversal {
 	if strings.TrimSpace(asked.Reason) == "" || asked.Refund < 0 || r.open[id] != nil {
 		fail("the void of %.64q has no reason or a negative refund, or that is still under way", id)
 	}
 	r.Voids++
 	r.cause, r.reason = id, asked.Reason
-	r.claims.add(kind, id, r.Position, how)
+	r.claims.add(voids, id, r.Position, how)
 	return &reversal{r: r, void: books.Void{Reason: asked.Reason, Refund: asked.Refund}}
 }
 

@@ -53,11 +53,12 @@ create view duels as
     from duel_starts s left join duel_ends e on e.duel = s.duel left join voids v on v.subject = s.duel;
 
 create table wins (
-    player       text not null,
-    opponent     bigint not null,
-    season       text not null,
-    season_wins  bigint not null,
-    primary key (player, opponent)
+    player        text not null,
+    opponent      bigint not null,
+    season_length text not null,
+    season        text not null,
+    season_wins   bigint not null,
+    primary key (player, opponent, season_length)
 ) /*clustered*/;
 
 create table commitments (
