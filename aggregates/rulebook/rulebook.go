@@ -14,6 +14,9 @@ import (
 // UnknownVersion refuses a rollback to a version that was never published.
 const UnknownVersion commit.Code = "unknown_version"
 
+// Changed refuses a publication that would undo one that its sender has not seen.
+const Changed commit.Code = "rules_changed"
+
 // Published makes a rule set the current one.
 type Published struct {
 	Version int    `json:"version"`

@@ -17,15 +17,17 @@ const MaxRulesBytes = ruleset.MaxUploadBytes*4/3 + 64<<10
 
 var publishRules = define[publishRulesBody, publishRulesResult](Command{
 	Name:     "publish-rules",
-	Summary:  "Check a rule set and make it the current one, or roll back to an older version",
+	Summary:  "Check a rule set and make it the current one, edit its settings, or roll back to an older version",
 	Role:     access.Admin,
-	Refusals: []commit.Code{rulebook.UnknownVersion},
+	Refusals: []commit.Code{rulebook.UnknownVersion, rulebook.Changed},
 	MaxBytes: MaxRulesBytes,
 })
 
 type publishRulesBody struct {
 	Files   []ruleset.File `json:"files,omitempty" maxItems:"16" doc:"rules.yaml and its tables, as they were saved."`
 	Version int            `json:"version,omitzero" minimum:"1" maximum:"1000000000" doc:"An older version to publish again, instead of files."`
+	Edits   []ruleset.Edit `json:"edits,omitempty" maxItems:"1000" doc:"Settings to change in the version based_on, instead of files."`
+	BasedOn int            `json:"based_on,omitzero" minimum:"1" maximum:"1000000000" doc:"Refuse unless this is still the current version."`
 
 	draft rulebook.Draft
 }
@@ -36,43 +38,88 @@ type publishRulesResult struct {
 }
 
 func (b *publishRulesBody) check() error {
-	if (len(b.Files) == 0) == (b.Version == 0) {
-		return malformed("give either files or version")
+	switch {
+	case len(b.Edits) == 0 && (len(b.Files) == 0) == (b.Version == 0):
+		return malformed("give either files or version, or else edits")
+	case len(b.Edits) > 0 && (len(b.Files) > 0 || b.Version != 0 || b.BasedOn == 0):
+		return malformed("edits need based_on, the version that they change, and go with neither files nor version")
 	}
 	return nil
 }
 
 func (b *publishRulesBody) prepare(ctx context.Context, history History) (err error) {
-	positions := history.Facts().Rulebook.Positions
 	switch {
-	case b.draft.Rules != nil || b.Version > len(positions):
-		return nil
-	case b.Version == 0:
+	case b.draft.Rules != nil || max(b.Version, b.BasedOn) > len(history.Facts().Rulebook.Positions):
+	case b.Version != 0:
+		b.draft, err = publishedDraft(ctx, history, b.Version)
+	case len(b.Edits) > 0:
+		b.draft, err = b.edited(ctx, history)
+	default:
 		b.draft, err = DraftOf(b.Files)
-		return err
 	}
-	older, err := history.Commit(ctx, positions[b.Version-1])
+	return err
+}
+
+func (b *publishRulesBody) edited(ctx context.Context, history History) (rulebook.Draft, error) {
+	base, err := publishedDraft(ctx, history, b.BasedOn)
 	if err != nil {
-		return err
+		return base, err
+	}
+	files, err := base.Rules.Edited(b.Edits)
+	if err != nil {
+		return rulebook.Draft{}, malformed("edits: %v", err)
+	}
+	return DraftOf(files)
+}
+
+// publishedDraft reads a version that exists back from the log.
+func publishedDraft(ctx context.Context, history History, version int) (rulebook.Draft, error) {
+	older, err := history.Commit(ctx, history.Facts().Rulebook.Positions[version-1])
+	if err != nil {
+		return rulebook.Draft{}, err
 	}
 	for _, event := range older.Events {
 		if published, ok := event.(*rulebook.Published); ok {
-			version, err := rulebook.Unpack(published)
-			b.draft = rulebook.Draft{Rules: version.Rules, Digest: published.Digest, Packed: published.Packed}
-			return err
+			unpacked, err := rulebook.Unpack(published)
+			return rulebook.Draft{Rules: unpacked.Rules, Digest: published.Digest, Packed: published.Packed}, err
 		}
 	}
-	return commit.Damaged(older.Position, "it does not publish version %d", b.Version)
+	return rulebook.Draft{}, commit.Damaged(older.Position, "it does not publish version %d", version)
+}
+
+// refusal says why the draft cannot follow the current version, if it cannot.
+func (b *publishRulesBody) refusal(current int) error {
+	switch {
+	case b.draft.Rules == nil:
+		return commit.Refuse(rulebook.UnknownVersion, "version %d had not been published when this request arrived", max(b.Version, b.BasedOn))
+	case b.BasedOn != 0 && b.BasedOn != current:
+		return commit.Refuse(rulebook.Changed,
+			"this change is based on version %d, but version %d has been published since; look at that one, and make the change again", b.BasedOn, current)
+	}
+	return nil
 }
 
 func (b *publishRulesBody) decide(s *realm.State, m realm.Moment) (publishRulesResult, Outcome, error) {
-	if b.draft.Rules == nil {
-		return publishRulesResult{}, Outcome{}, commit.Refuse(rulebook.UnknownVersion,
-			"version %d had not been published when this request arrived", b.Version)
+	if err := b.refusal(s.Rulebook.Current().Version); err != nil {
+		return publishRulesResult{}, Outcome{}, err
 	}
 	published, events := s.Publish(m, b.draft)
 	outcome := Outcome{Events: events, Rules: published.Version}
 	return publishRulesResult{Version: published.Version, Digest: published.Digest}, outcome, nil
+}
+
+// RulesDraft returns the rule set that a publish-rules with this body would put in
+// the place of current. An error may be a *Malformed or a *commit.Refusal.
+func RulesDraft(ctx context.Context, history History, current int, raw []byte) (rulebook.Draft, error) {
+	request, err := publishRules.parse("", raw)
+	if err == nil {
+		err = request.Prepare(ctx, history)
+	}
+	if err != nil {
+		return rulebook.Draft{}, err
+	}
+	body := request.body.(*publishRulesBody)
+	return body.draft, body.refusal(current)
 }
 
 // DraftOf checks the files of a rule set. Faults come back in a *Malformed.
