@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"starledger/aggregates/calendar"
+	"starledger/aggregates/player"
 	"starledger/projections"
 )
 
@@ -30,6 +31,28 @@ func asOf[R any](v *viewer, p AsOfParams, run func(projections.Cut) (R, error)) 
 		return none, err
 	}
 	return run(cut)
+}
+
+// UntilParams are the parameters of a player's history.
+type UntilParams struct {
+	Until *calendar.Instant `json:"until,omitzero" doc:"Leave out what came after this instant. The other rows are as they are now."`
+	PageParams
+}
+
+type pastListParams struct {
+	Player player.ID `json:"player"`
+	UntilParams
+}
+
+// listUntil reads the page that its parameters name.
+func listUntil[R any](v *viewer, p UntilParams, run func(projections.Paging) (R, error)) (none R, err error) {
+	paging := p.paging()
+	if p.Until != nil {
+		if paging.Before, err = v.FirstAfter(v.realm, *p.Until); err != nil {
+			return none, err
+		}
+	}
+	return run(paging)
 }
 
 // PeriodParams bound a stretch of history.

@@ -59,7 +59,7 @@ type rulesParams struct {
 }
 
 // reads lists every read of a realm.
-var reads = slices.Concat(coreReads, economyReads, matchReads, serverReads)
+var reads = slices.Concat(coreReads, economyReads, matchReads, serverReads, overviewReads, versionReads)
 
 var coreReads = []*read{
 	defineRead(read{id: "get-player", path: "/players/:player", summary: "A player's account"},
@@ -73,12 +73,16 @@ var coreReads = []*read{
 		}),
 
 	defineRead(read{id: "list-movements", path: "/players/:player/movements", summary: "A player's movements, newest first"},
-		func(p *historyParams, v *viewer) (projections.Page[projections.Movement], error) {
-			return v.Movements(p.Player, p.paging())
+		func(p *pastListParams, v *viewer) (projections.Page[projections.Movement], error) {
+			return listUntil(v, p.UntilParams, func(paging projections.Paging) (projections.Page[projections.Movement], error) {
+				return v.Movements(p.Player, paging)
+			})
 		}),
 
 	defineRead(read{id: "get-limits", path: "/players/:player/limits", summary: "What a player has used of each limit"},
-		func(p *playerParams, v *viewer) (projections.LimitCounters, error) { return v.Limits(p.Player, v.now) }),
+		func(p *playerAtParams, v *viewer) (projections.LimitCounters, error) {
+			return asOf(v, p.AsOfParams, func(cut projections.Cut) (projections.LimitCounters, error) { return v.Limits(p.Player, v.now, cut) })
+		}),
 
 	defineRead(read{id: "get-player-odds", path: "/players/:player/odds", summary: "The table that a player's win would draw from"},
 		func(p *playerOddsParams, v *viewer) (projections.DropTable, error) {

@@ -36,18 +36,24 @@ var economyReads = []*read{
 		}),
 
 	defineRead(read{id: "list-player-trades", path: "/players/:player/trades", summary: "A player's trades, newest first"},
-		func(p *historyParams, v *viewer) (projections.Page[projections.Trade], error) {
-			return v.PlayerTrades(p.Player, p.paging())
+		func(p *pastListParams, v *viewer) (projections.Page[projections.Trade], error) {
+			return listUntil(v, p.UntilParams, func(paging projections.Paging) (projections.Page[projections.Trade], error) {
+				return v.PlayerTrades(p.Player, paging)
+			})
 		}),
 
 	defineRead(read{id: "list-player-duels", path: "/players/:player/duels", summary: "A player's story and free duels, newest first"},
-		func(p *historyParams, v *viewer) (projections.Page[projections.Duel], error) {
-			return v.Duels(p.Player, p.paging())
+		func(p *pastListParams, v *viewer) (projections.Page[projections.Duel], error) {
+			return listUntil(v, p.UntilParams, func(paging projections.Paging) (projections.Page[projections.Duel], error) {
+				return v.Duels(p.Player, paging)
+			})
 		}),
 
 	defineRead(read{id: "list-purchases", path: "/players/:player/purchases", summary: "A player's purchases, packs and prizes, newest first"},
-		func(p *historyParams, v *viewer) (projections.Page[projections.Purchase], error) {
-			return v.Purchases(p.Player, p.paging())
+		func(p *pastListParams, v *viewer) (projections.Page[projections.Purchase], error) {
+			return listUntil(v, p.UntilParams, func(paging projections.Paging) (projections.Page[projections.Purchase], error) {
+				return v.Purchases(p.Player, paging)
+			})
 		}),
 
 	defineRead(read{id: "get-packs", path: "/packs", summary: "The odds of the welcome pack and of each shop pack", audience: everyone},

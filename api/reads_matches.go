@@ -10,7 +10,7 @@ import (
 type matchHistoryParams struct {
 	Player   player.ID `json:"player"`
 	Opponent player.ID `json:"opponent,omitzero"`
-	PageParams
+	UntilParams
 }
 
 type pairParams struct {
@@ -49,11 +49,15 @@ var matchReads = []*read{
 		func(p *idParams, v *viewer) (projections.Challenge, error) { return v.Challenge(p.ID) }),
 
 	defineRead(read{id: "get-profile", path: "/players/:player/profile", summary: "The sum of a player's matches"},
-		func(p *playerParams, v *viewer) (projections.Profile, error) { return v.Profile(p.Player) }),
+		func(p *playerAtParams, v *viewer) (projections.Profile, error) {
+			return asOf(v, p.AsOfParams, func(cut projections.Cut) (projections.Profile, error) { return v.ProfileAt(p.Player, cut) })
+		}),
 
 	defineRead(read{id: "list-player-matches", path: "/players/:player/matches", summary: "A player's results, newest first"},
 		func(p *matchHistoryParams, v *viewer) (projections.Page[projections.HistoryRow], error) {
-			return v.History(p.Player, p.Opponent, p.paging())
+			return listUntil(v, p.UntilParams, func(paging projections.Paging) (projections.Page[projections.HistoryRow], error) {
+				return v.History(p.Player, p.Opponent, paging)
+			})
 		}),
 
 	defineRead(read{id: "get-head-to-head", path: "/players/:player/head-to-head/:opponent", summary: "The sum of a player's matches against one opponent"},

@@ -53,7 +53,11 @@ var serverReads = []*read{
 		func(p *playerParams, v *viewer) (projections.SnapshotList, error) { return v.Snapshots(p.Player) }),
 
 	defineRead(read{id: "list-player-freezes", path: "/players/:player/freezes", summary: "The freezes that a player has been under, newest first"},
-		func(p *historyParams, v *viewer) (freezePage, error) { return v.FreezesOf(p.Player, v.now, p.paging()) }),
+		func(p *pastListParams, v *viewer) (freezePage, error) {
+			return listUntil(v, p.UntilParams, func(paging projections.Paging) (freezePage, error) {
+				return v.FreezesOf(p.Player, v.now, paging)
+			})
+		}),
 
 	defineRead(read{id: "list-staff-freezes", path: "/staff/:player/freezes", summary: "The freezes that a staff member began or ended, newest first"},
 		func(p *historyParams, v *viewer) (freezePage, error) { return v.FreezesBy(p.Player, v.now, p.paging()) }),

@@ -34,6 +34,7 @@ func defineDirectRead[P, R any](entry read, answer func(context.Context, *P, pla
 var directReads = []*directRead{
 	defineDirectRead(read{id: "search-commits", path: "/commits", summary: "Search the log, refusals included"}, searchCommits),
 	defineDirectRead(read{id: "get-commit", path: "/commits/:position", summary: "One commit"}, getCommit),
+	defineDirectRead(read{id: "get-status", path: "/status", summary: "The health of the realm's log and views, as this node sees it"}, getStatus),
 	defineDirectRead(read{id: "get-rebuild", path: rebuildPath, summary: "This node's latest rebuild of the realm's views"},
 		func(_ context.Context, _ *struct{}, at place) (projections.Rebuild, error) {
 			return at.Views.Realm(at.realm.ID()).LastRebuild()
@@ -49,6 +50,7 @@ func (s *Server) routeStaff() {
 		s.router.GET(realmPath+entry.path, s.serveRead(entry))
 	}
 	s.router.POST(realmPath+rebuildPath, s.startRebuild)
+	s.router.POST(realmPath+rulesCheckPath, s.checkRules)
 	s.router.GET(masterKeysPath, s.listMasterKeys, s.rootOnly)
 }
 
@@ -58,6 +60,7 @@ func (d document) addStaff() {
 	}
 	d.addInvestigations()
 	d.addRebuild()
+	d.addRulesCheck()
 	d.addMasterKeys()
 }
 

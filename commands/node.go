@@ -50,6 +50,9 @@ func NewNode(config Config) *Node {
 // Self returns the node's name and address, as the log records them.
 func (n *Node) Self() realm.WriterElected { return n.self }
 
+// LogName names the log's store, without any password.
+func (n *Node) LogName() string { return n.config.Log.String() }
+
 // Shared reports whether other nodes may use the same log.
 func (n *Node) Shared() bool { return n.config.Address != "" }
 

@@ -23,6 +23,7 @@ type batch struct {
 	players  playerRows
 	books    bookRows
 	flows    flowRows
+	days     dayRows
 	profiles profileRows
 	boards   boardRows
 }
@@ -39,7 +40,7 @@ func newBatch(ctx context.Context, p *Projector, tx Tx, from progress) *batch {
 	return &batch{
 		ctx: ctx, tx: tx, reader: &Reader{ctx: ctx, q: tx, cache: &p.rules}, progress: from,
 		players: playerRows{}, books: newBookRows(p.accounts, from.movements),
-		flows: flowRows{sums: map[flowKey]*Flow{}}, profiles: profileRows{}, boards: boardRows{},
+		flows: flowRows{sums: map[flowKey]*Flow{}}, days: dayRows{}, profiles: profileRows{}, boards: boardRows{},
 	}
 }
 
@@ -58,6 +59,7 @@ func (b *batch) apply(commits []*commit.Commit) (progress, error) {
 				return b.progress, b.err
 			}
 			b.fold(c, event)
+			b.countPlay(c, event)
 		}
 	}
 	b.progress.mark, b.progress.movements = commits[len(commits)-1].Mark(), b.books.lastID
@@ -68,6 +70,8 @@ func (b *batch) apply(commits []*commit.Commit) (progress, error) {
 	b.put(holdsTable, b.books.holds)
 	b.put(boundMovesTable, b.books.bound)
 	b.put(flowsTable, b.flows.values())
+	b.put(daysTable, b.days.values())
+	b.put(namesTable, b.players.searchValues())
 	b.put(profilesTable, b.profiles.values())
 	b.putBoards()
 	for _, g := range b.gathered {

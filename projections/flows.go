@@ -40,22 +40,27 @@ type flowRows struct {
 // inPlay reports whether what an account holds counts as existing. Stakes do.
 func inPlay(account books.Account) bool { return !account.IsSystem() || account == books.Escrow }
 
-func (b *batch) flow(c *commit.Commit, e *books.Moved) {
+// dayOf names the day of a commit, in the realm's time zone as it then is.
+func (b *batch) dayOf(c *commit.Commit) string {
 	f := &b.flows
-	if inPlay(e.From) == inPlay(e.To) {
-		return
-	}
 	if f.zone == "" {
 		current, err := b.reader.ruleVersion(0)
 		if b.fail(err); err != nil {
-			return
+			return ""
 		}
 		f.zone = current.rules.Timezone
 	}
 	if !f.today.Contains(c.At) {
 		f.today, f.dayName = f.zone.Day(c.At), f.zone.DayName(c.At)
 	}
-	key := flowKey{f.dayName, e.Kind}
+	return f.dayName
+}
+
+func (b *batch) flow(c *commit.Commit, e *books.Moved) {
+	if inPlay(e.From) == inPlay(e.To) {
+		return
+	}
+	f, key := &b.flows, flowKey{b.dayOf(c), e.Kind}
 	if f.sums[key] == nil {
 		f.sums[key] = &Flow{}
 	}

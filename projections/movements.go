@@ -1,6 +1,9 @@
 package projections
 
 import (
+	"cmp"
+	"math"
+
 	"starledger/aggregates/books"
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/player"
@@ -29,7 +32,8 @@ func (r *Reader) Movements(id player.ID, paging Paging) (Page[Movement], error) 
 	const list = "movements"
 	start, err := paging.start(list)
 	if err == nil && paging.Cursor == "" {
-		_, err = queryOne(r.ctx, r.q, `select last_movement from accounts where account = $1`, []any{string(id)}, &start)
+		_, err = r.one(laterMovements("m.position >= $2")+`select previous from chain order by depth desc limit 1`,
+			[]any{string(id), cmp.Or(paging.Before, math.MaxInt64)}, &start)
 	}
 	if err != nil {
 		return Page[Movement]{}, err

@@ -94,7 +94,7 @@ func (r *Reader) promise(id player.ID, opponentID ruleset.OpponentID, now calend
 	if err != nil {
 		return nil, err
 	}
-	counters, err := r.counters(id, current, now)
+	counters, err := r.counters(id, current, now, Present)
 	tier := current.rules.Duels.TiersOf(opponent).After(wins)
 	return &duel.Started{Rules: current.version, Tier: tier, Allowance: limits.Allow(counters)}, err
 }

@@ -26,6 +26,8 @@ type Paging struct {
 	Limit int
 	// Cursor is empty for the first page.
 	Cursor string
+	// Before, unless it is 0, leaves the rows from that position on out of a player's history.
+	Before int64
 }
 
 // Page is one page of a list.
@@ -91,6 +93,9 @@ func readLatest[T any](r *Reader, list string, paging Paging, query string, scan
 	start, err := paging.start(list)
 	if err != nil {
 		return Page[T]{}, err
+	}
+	if paging.Before > 0 {
+		start = min(start, paging.Before-1)
 	}
 	return readPage(r, list, paging, query, append([]any{start, paging.rows()}, args...), scan)
 }

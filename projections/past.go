@@ -37,6 +37,17 @@ func (r *Reader) CutAfter(log StoredLog, position int64) (Cut, error) {
 	return Cut{At: entry.At, Position: position}, err
 }
 
+// FirstAfter returns the position of the first commit after an instant, or the one
+// after the last commit that the views have.
+func (r *Reader) FirstAfter(log StoredLog, at calendar.Instant) (int64, error) {
+	reached, err := readProgress(r.ctx, r.q)
+	if err != nil {
+		return 0, err
+	}
+	all := search{log: log, left: span{1, reached.mark.Position}}
+	return all.firstFrom(r.ctx, at+1)
+}
+
 // CutAt returns the cut at the end of an instant.
 func CutAt(at calendar.Instant) Cut { return Cut{At: min(at, calendar.Last), Position: math.MaxInt64} }
 

@@ -134,7 +134,7 @@ func (b *batch) recordResult(c *commit.Commit, e *match.Ended, side int) {
 func (b *batch) voidResult(c *commit.Commit, e *match.Voided, side int) {
 	id := e.Players[side]
 	b.exec(resultsTable, `update results set voided_position = $1 where player = $2 and match_id = $3`, c.Position, string(id), e.Match)
-	profile, err := b.reader.sumResults(id, "")
+	profile, err := b.reader.sumResults(id, "", Present)
 	b.profiles[id] = &profile
 	if b.fail(err); e.Counted == nil {
 		return
@@ -154,13 +154,14 @@ func (r *Reader) storedProfile(id player.ID) (Profile, error) {
 	return p, err
 }
 
-// sumResults adds up a player's results: against one opponent, unless that is empty.
-func (r *Reader) sumResults(id, opponent player.ID) (Profile, error) {
+// sumResults adds up a player's results at a cut: against one opponent, unless that is empty.
+func (r *Reader) sumResults(id, opponent player.ID, cut Cut) (Profile, error) {
 	p := Profile{Player: id}
 	err := r.q.Query(r.ctx, `
 		select outcome, rounds_won, rounds_lost, pops, best_us from results
-		where player = $1 and $2 in ('', opponent) and voided_position is null order by position`,
-		[]any{string(id), string(opponent)}, func(row Row) error {
+		where player = $1 and $2 in ('', opponent) and at <= $3 and position <= $4 and (voided_position is null or voided_position > $4
+			or exists (select 1 from voids v where v.subject = match_id and v.at > $3)) order by position`,
+		[]any{string(id), string(opponent), cut.At, cut.Position}, func(row Row) error {
 			var one result
 			err := row.Scan(&one.outcome, &one.roundsWon, &one.roundsLost, &one.pops, &one.bestUS)
 			p.add(one)
@@ -176,10 +177,20 @@ func (r *Reader) Profile(id player.ID) (Profile, error) {
 	return p.shown(), cmp.Or(missing, err)
 }
 
+// ProfileAt returns a player's profile as it was at a cut.
+func (r *Reader) ProfileAt(id player.ID, cut Cut) (Profile, error) {
+	if cut == Present {
+		return r.Profile(id)
+	}
+	_, missing := r.playerAt(id, cut)
+	p, err := r.sumResults(id, "", cut)
+	return p.shown(), cmp.Or(missing, err)
+}
+
 // HeadToHead returns a player's profile over their matches against one opponent.
 func (r *Reader) HeadToHead(id, opponent player.ID) (Profile, error) {
 	_, missing := r.findPlayer(id)
 	_, opponentMissing := r.findPlayer(opponent)
-	p, err := r.sumResults(id, opponent)
+	p, err := r.sumResults(id, opponent, Present)
 	return p.shown(), cmp.Or(missing, opponentMissing, err)
 }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 )
 
+// StoreName names the views' store, without any password.
+func (p *Projector) StoreName() string { return p.store }
+
 // Lag returns how many of the commits that this node has seen the views lack.
 func (p *Projector) Lag() int64 {
 	return max(0, p.source.Position()-max(0, p.standing.Load().position))

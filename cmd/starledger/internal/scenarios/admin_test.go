@@ -159,6 +159,10 @@ func TestEachRoleReachesOnlyItsOwnRoutes(t *testing.T) {
 		routes["GET "+path] = public
 	}
 	routes["GET flags"], routes["POST previews"] = routes["GET keys"], play
+	for path := range strings.FieldsSeq(`players player-search?q=a status rules/diff?from=1 rules/files`) {
+		routes["GET "+path] = routes["GET keys"]
+	}
+	routes["GET days"], routes["GET players/ann/stars"], routes["GET player-names?players=ann"], routes["POST rules/check"] = keyed, keyed, keyed, admin
 	for route, want := range routes {
 		method, path, _ := strings.Cut(route, " ")
 		var got []string

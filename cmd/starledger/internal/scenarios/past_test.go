@@ -13,7 +13,7 @@ func thePastIsWhatThePresentWas(w world) {
 		"public: true", "welcome_pack: {from: 2027-01-01T00:00:00Z, until: 2028-01-01T00:00:00Z, size: 2, rarities: {common: 1}}")
 	l := dealer{w.serve(game).Caller}
 	l.Register("ann", "bob", "cy")
-	paths := []string{"players/ann?", "players/bob?", "players/ann/cards?", "players/bob/cards?", "ladders/plain?", "ladders/rated?limit=2&"}
+	paths := []string{"players/ann?", "players/bob?", "players/ann/cards?", "players/bob/cards?", "players/ann/profile?", "ladders/plain?", "ladders/rated?limit=2&"}
 	answers := map[string]string{}
 	remember := func(asOf string) {
 		for _, path := range paths {
