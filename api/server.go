@@ -70,7 +70,7 @@ func New(config Config) *Server {
 	e.HTTPErrorHandler = s.answerError
 	e.Use(s.observe)
 
-	e.GET("/", welcome)
+	s.routeConsole()
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", healthy)
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/readyz", s.ready)
 	e.GET("/metrics", echo.WrapHandler(config.Metrics))
@@ -157,8 +157,4 @@ func writeJSON[T any](c echo.Context, status int, value T) error {
 		return err
 	}
 	return c.Blob(status, echo.MIMEApplicationJSON, append(body, '\n'))
-}
-
-func welcome(c echo.Context) error {
-	return c.String(http.StatusOK, "starledger\n\nThe API is under /v1/realms/{realm} and is described by /openapi.json.\n")
 }

@@ -76,8 +76,8 @@ func runDemo(cmd *cobra.Command, listen string, once bool) (err error) {
 	if err := printf(cmd, "%s%s", summary, report); err != nil || once {
 		return err
 	}
-	err = printf(cmd, "\nThe players go on until you press Ctrl-C, which deletes this ledger. Meanwhile, try:\n\n"+
-		"  starledger player %s%s\n  curl '%s/v1/realms/main/odds?opponent=1&rank=S&axis=POW'\n", game.Champion(), clientFlags(l), l.URL)
+	err = printf(cmd, "%s\nThe players go on until you press Ctrl-C, which deletes this ledger. Meanwhile, try:\n\n"+
+		"  starledger player %s%s\n  curl '%s/v1/realms/main/odds?opponent=1&rank=S&axis=POW'\n", signInHint(l), game.Champion(), clientFlags(l), l.URL)
 	if err != nil {
 		return err
 	}

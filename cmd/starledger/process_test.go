@@ -110,7 +110,7 @@ type process struct {
 	exited chan struct{}
 }
 
-var greeting = regexp.MustCompile(`(?s)serving on (\S+).*Root key +([^\n]+)\n.*Try next`)
+var greeting = regexp.MustCompile(`(?s)serving on (\S+).*Root key +([^\n]+)\n.*Open the console.*Try next`)
 
 // launch starts a server, without waiting for it.
 func (s shell) launch(args ...string) *process {

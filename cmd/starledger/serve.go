@@ -122,12 +122,18 @@ func greet(out io.Writer, l *ledger.Ledger, options ledger.Options) {
 	if l.Notice != "" {
 		fmt.Fprintf(&text, "\n%s\n", l.Notice)
 	}
+	text.WriteString(signInHint(l))
 	fmt.Fprintf(&text, "\nTry next, in another terminal:\n\n"+
 		"  curl -H \"Authorization: Bearer $(cat %s)\" -H 'Idempotency-Key: first' \\\n"+
 		"    -d '{\"player\": \"alice\"}' %s/v1/realms/%s/commands/register-player\n",
 		shellWord(l.RootKeyFile), l.URL, ledger.MainRealm)
 	fmt.Fprintf(&text, "  starledger player alice%s\n\n", clientFlags(l))
 	_, _ = io.WriteString(out, text.String())
+}
+
+// signInHint says how to get into the console.
+func signInHint(l *ledger.Ledger) string {
+	return fmt.Sprintf("\nOpen the console at %s/ and sign in with the key that this prints:\n\n  cat %s\n", l.URL, shellWord(l.RootKeyFile))
 }
 
 // clientFlags returns the flags that a client command needs to reach a ledger.

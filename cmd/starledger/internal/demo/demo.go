@@ -127,6 +127,9 @@ func Play(ctx context.Context, url, rootKey string, start time.Time) (*Game, err
 	}
 	g.open()
 	for now := start; now.Before(start.Add(History)) && g.err == nil; now = now.Add(sittingEvery) {
+		if now.Equal(start.Add(History / 2)) {
+			g.retune(url)
+		}
 		if g.sitting(); g.err == nil {
 			g.err = g.root.MoveTestClock(ctx, now.Add(sittingEvery))
 		}

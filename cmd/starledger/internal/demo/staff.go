@@ -6,6 +6,7 @@ import (
 
 	"starledger/aggregates/books"
 	"starledger/aggregates/ruleset"
+	"starledger/api/client"
 	"starledger/projections"
 )
 
@@ -58,6 +59,20 @@ func (g *Game) freeze(p *seat, release bool) {
 	if g.duel(p, false); release {
 		g.send(g.server, "unfreeze", nil, order, p.id, staff.server, staff.id, "checked, and nothing found")
 	}
+}
+
+// retune has a game designer, with a key of their own, publish two small changes.
+func (g *Game) retune(url string) {
+	var created struct{ Key string }
+	if !g.send(g.root, "create-key", nil, `{"name": "demo auditor", "role": "auditor"}`) ||
+		!g.send(g.root, "create-key", &created, `{"name": "demo game designer", "role": "admin"}`) {
+		return
+	}
+	var designer *client.Client
+	designer, g.err = client.New(client.Options{URL: url, Key: created.Key})
+	g.send(designer, "publish-rules", nil, `{"based_on": 1, "edits": [{"path": "limits[cards-per-day].max", "value": "150"},
+		{"path": "limits[stars-per-week].max", "value": "1500"}, {"path": "trades.max_per_day", "value": "6"}]}`)
+	g.send(designer, "publish-rules", nil, `{"based_on": 2, "edits": [{"path": "ladders[harbour].pair_wins_per_day", "value": "3"}]}`)
 }
 
 // correct has an admin make a grant, a transfer and a void.

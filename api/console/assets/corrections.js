@@ -1,0 +1,106 @@
+// What an admin can do to a player, or to what they played.
+
+import { act, reasonField } from './action.js';
+import { h } from './dom.js';
+import { goods, stars, words } from './format.js';
+import { account, player, realm } from './realm.js';
+import { facts, field, notice, table } from './ui.js';
+
+/** What the log and the game servers are told as the place of a freeze. */
+const SERVER = 'console';
+const MAX_CARDS = 1000;
+const AMOUNT = { type: 'number', min: 1, max: 1e9, step: 1 };
+
+const nameOf = (who) => who.name ?? who.player;
+const named = (who) => ['Player', h('bdi', nameOf(who)), who.name && h('small', who.player)];
+const reasonOf = (body) => ['Reason', h('bdi', body.reason)];
+
+export const freeze = (who) => act({
+  title: `Freeze ${nameOf(who)}`, command: 'freeze', confirm: 'Freeze', danger: true, done: `${nameOf(who)} is frozen.`,
+  fields: [reasonField(), field('For how long', 'duration', {
+    options: [['', 'Until released'], ['10m', '10 minutes'], ['1h', '1 hour'], ['24h', '1 day'], ['168h', '1 week']],
+  })],
+  body: ({ reason, duration }) => ({ player: who.player, server: SERVER, reason, duration: duration || undefined }),
+  review: (body) => [
+    facts(named(who), ['For', body.duration ?? 'Until released'], reasonOf(body)),
+    notice('warn', 'This holds on every server, and cancels their duel, match, trade and challenges.'),
+  ],
+});
+
+export const release = (who) => act({
+  title: `Release ${nameOf(who)}`, command: 'unfreeze', confirm: 'Release', done: `${nameOf(who)} is released.`,
+  fields: [reasonField()],
+  body: ({ reason }) => ({ player: who.player, server: SERVER, reason }),
+  review: (body) => [facts(named(who), reasonOf(body)), h('p', 'They can play, trade and buy again at once.')],
+});
+
+/** Reads a list such as "12, 12, Harbour Gull" into card ids. */
+function parseCards(text) {
+  const cards = text.split(',').map((part) => part.trim()).filter(Boolean).map((part) => {
+    if (/^#?\d{1,9}$/.test(part)) return Number(part.replace('#', ''));
+    const found = [...realm.cards.values()].filter(({ name }) => name.toLowerCase() === part.toLowerCase());
+    if (found.length !== 1) throw new Error(`${found.length ? 'several cards are' : 'no card is'} called “${part}”; give its number`);
+    return found[0].id;
+  });
+  if (cards.length > MAX_CARDS) throw new Error(`that is more than ${MAX_CARDS} cards`);
+  return cards;
+}
+
+const correction = (who) => ({
+  fields: [
+    realm.rules.stars && field('Stars', 'stars', AMOUNT),
+    realm.cards.size > 0 && field('Cards', 'cards', { hint: 'Numbers or names, with commas between, once for each copy.' }),
+    reasonField(),
+  ],
+  body: (values) => {
+    const body = { player: who.player, stars: Number(values.stars) || undefined, cards: parseCards(values.cards ?? ''), reason: values.reason };
+    if (!body.stars && !body.cards.length) throw new Error('give some stars or cards');
+    return body;
+  },
+});
+
+export const grant = (who) => act({
+  ...correction(who), title: `Grant to ${nameOf(who)}`, command: 'grant', confirm: 'Grant', done: `Granted to ${nameOf(who)}.`,
+  review: (body) => facts(named(who), ['Gets', goods(body, MAX_CARDS)], reasonOf(body)),
+});
+
+export const remove = (who) => act({
+  ...correction(who), title: `Remove from ${nameOf(who)}`, command: 'remove', confirm: 'Remove', danger: true, done: `Removed from ${nameOf(who)}.`,
+  review: async (body) => {
+    const { result } = await realm.api.post('previews/remove', body);
+    return facts(named(who), ['Loses', goods(body, MAX_CARDS)], ['Keeps', stars(result.balance)], reasonOf(body));
+  },
+});
+
+/** Says what a void could not take back, and what did not fit. */
+export const leftovers = ({ shortfalls = [], withheld = [] }) => [
+  shortfalls.map((lack) => notice('warn', h('strong', 'Shortfall: '), player(lack.player), ' no longer has ', goods(lack), '.')),
+  withheld.map((over) => notice('warn', h('strong', 'Withheld: '), player(over.player), ' has no room for ', goods(over), '.')),
+];
+
+const undoes = {
+  duel: 'The duel no longer counts for tiers, limits or level.',
+  trade: 'Both cards and both fees go back.',
+  match: 'The match no longer counts for profiles, level or standings.',
+};
+
+/** Voids a duel, a trade or a match. */
+export const voidOne = (kind, id) => act({
+  title: `Void this ${kind}`, command: `void-${kind}`, confirm: `Void the ${kind}`, danger: true, done: `The ${kind} is voided.`,
+  fields: [
+    reasonField(),
+    realm.rules.stars && field('Refund', 'refund', { ...AMOUNT, hint: 'Optional stars that compensate each of its players.' }),
+    field('Take what is left', 'left', { type: 'checkbox', hint: 'Void it even if the goods are gone, and record the shortfall.' }),
+  ],
+  body: ({ reason, refund, left }) => ({ [kind]: id, reason, refund: Number(refund) || undefined, take_what_is_left: Boolean(left) }),
+  review: async (body) => {
+    const { result } = await realm.api.post(`previews/void-${kind}`, body);
+    return [
+      h('p', `${undoes[kind]} A void cannot be undone. As things stand, this would move:`),
+      table([
+        ['From', (m) => account(m.from)], ['To', (m) => account(m.to)], ['What', (m) => goods(m)], ['As', (m) => words(m.kind)],
+      ], result.movements, { none: ['No stars or cards'] }),
+      leftovers(result), facts(reasonOf(body)),
+    ];
+  },
+});

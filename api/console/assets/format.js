@@ -1,0 +1,84 @@
+// Numbers, times and rules in words. Times are in the realm's zone, as its limits are.
+
+import { h, joined } from './dom.js';
+import { card, cardName, realm } from './realm.js';
+
+const LOCALE = 'en-GB';
+const formats = new Map();
+
+function inZone(options, timeZone = realm.rules?.timezone ?? 'UTC') {
+  const key = JSON.stringify([options, timeZone]);
+  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(LOCALE, { ...options, hourCycle: 'h23', timeZone }));
+  return formats.get(key);
+}
+
+export const number = (n) => n.toLocaleString(LOCALE);
+export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** Turns a code such as duel_reward or start-duel into words. */
+export const words = (code) => sentence(code.replace(/[_-]/g, ' '));
+
+export function percent(part, whole) {
+  const share = whole ? part / whole : 0;
+  const digits = share > 0 && share < 0.0001 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2 };
+  return share.toLocaleString(LOCALE, { style: 'percent', ...digits });
+}
+
+export const stars = (n) => h('span', number(n), '\u00a0', h('span.star', { role: 'img', 'aria-label': 'stars' }, '★'));
+export const signed = (n) => h('span', { class: n < 0 ? 'bad' : 'good' }, n < 0 ? '−' : '+', number(Math.abs(n)));
+export const asset = (name) => (name === 'stars' ? 'Stars' : card(Number(name.slice('card:'.length))));
+
+/** Stars and cards, such as those of a movement. Many cards are only counted. */
+export function goods({ stars: amount, cards = [] }, most = 6) {
+  const copies = [...Map.groupBy(cards, (id) => id)];
+  const named = copies.length > most ? [count(cards.length, 'card')] : copies.map(([id, all]) => h('bdi', cardName(id), all.length > 1 && ` ×${all.length}`));
+  return joined([amount > 0 && stars(amount), ...named]);
+}
+
+const DATE = { day: 'numeric', month: 'short', year: 'numeric' };
+const CLOCK = { hour: '2-digit', minute: '2-digit' };
+const timeIn = (options) => (at) => at && h('time', { datetime: at, title: at }, inZone(options).format(new Date(at)));
+
+export const time = timeIn({ ...DATE, ...CLOCK });
+export const exactTime = timeIn({ ...DATE, ...CLOCK, second: '2-digit', timeZoneName: 'short' });
+export const clock = timeIn({ ...CLOCK, second: '2-digit' });
+export const day = (name) => inZone({ day: 'numeric', month: 'short' }, 'UTC').format(new Date(name));
+
+export function duration(seconds) {
+  const units = [['d', 86400], ['h', 3600], ['min', 60], ['s', 1]];
+  const first = units.findIndex(([, size]) => seconds >= size);
+  if (first < 0) return '0 s';
+  return units.slice(first, first + 2)
+    .map(([name, size], i) => [Math.floor((i ? seconds % units[first][1] : seconds) / size), name])
+    .filter(([amount]) => amount).map((part) => part.join(' ')).join(' ');
+}
+
+/** An instant as the value of a datetime-local input. */
+export function wallTime(at) {
+  const options = { year: 'numeric', month: '2-digit', day: '2-digit', ...CLOCK, second: '2-digit' };
+  const part = Object.fromEntries(inZone(options).formatToParts(new Date(at)).map(({ type, value }) => [type, value]));
+  return `${part.year.padStart(4, '0')}-${part.month}-${part.day}T${part.hour}:${part.minute}:${part.second}`;
+}
+
+/** The instant of a datetime-local input's value, plus some milliseconds. */
+export function instantOf(wall, plus = 0) {
+  if (!wall) return undefined;
+  const wanted = Date.parse(`${wall}Z`);
+  if (Number.isNaN(wanted)) throw new Error(`${wall} is not a date and time such as 2027-01-31T18:00`);
+  // The second round corrects a first guess on the other side of a daylight-saving change.
+  let at = wanted;
+  for (let round = 0; round < 2; round++) at += wanted - Date.parse(`${wallTime(at)}Z`);
+  return new Date(at + plus).toISOString();
+}
+
+/** The last millisecond of the minute that a datetime-local input names. */
+export const endOfMinute = (wall) => instantOf(wall, 59_999);
+
+export function limitTitle(limit) {
+  let what = { duels: 'Duels with a reward', cards: 'Cards', stars: 'Stars' }[limit.measure];
+  if (limit.card) what = `Copies of ${cardName(limit.card)}`;
+  if (limit.rarity) what = `${words(limit.rarity)} cards`;
+  return `${what} ${limit.window === 'event' ? `during ${limit.event ?? 'the event'}` : `per ${limit.window}`}`;
+}
+
+export const matchFormat = (match) => `${match.mode}, best of ${match.best_of}`;

@@ -1,0 +1,54 @@
+import { mayEnter, path } from '../api.js';
+import { h } from '../dom.js';
+import { count, endOfMinute, time } from '../format.js';
+import { link, player, realm } from '../realm.js';
+import { empty, facts, failure, field, filters, list, notice, panel, table, tabs } from '../ui.js';
+import { publicHeading } from './rules.js';
+
+const PAGE_SIZE = 50;
+
+const columnsFor = ({ rated }) => [
+  ['Rank', (s) => h('b', s.rank)], ['Player', (s) => player(s.player, s.name)],
+  rated && ['Rating', (s) => [Math.round(s.rating), ' ', h('span.muted.optional', `± ${Math.round(s.deviation)}`)], 'number'],
+  ['Wins', (s) => s.wins, 'number'], ['Losses', (s) => s.losses, 'number'], ['Last win', (s) => time(s.last_win_at), 'number optional'],
+];
+
+function whatCounts(id) {
+  const ladder = realm.rules.ladders?.find((one) => one.id === id);
+  return ladder && panel('What counts now', facts(
+    ['Order', ladder.rating === 'glicko2' ? 'By Glicko-2 rating. A forfeit always counts.' : 'Most wins, then fewest losses, then the earlier last win'],
+    ['A match needs', [count(ladder.min_turns, 'turn'), count(ladder.min_seconds, 'second'), ladder.require_replay && 'a replay'].filter((need) => need && !need.startsWith('0 ')).join(', ')],
+    ['Between one pair', ladder.pair_wins_per_day !== undefined && `At most ${count(ladder.pair_wins_per_day, 'win')} a day`],
+    ['Challenges', ladder.queue_only && 'Do not count; only matches from the queue do']));
+}
+
+async function place(id, season, who) {
+  const near = await realm.api.read(path`ladders/${id}/players/${who}`, { season });
+  return table(columnsFor(near), near.items, {
+    compact: true, marked: (s) => s.rank === near.rank, none: ['Not on this ladder', `No player with the id “${who}” has a counted match in this season.`],
+  });
+}
+
+export async function ladders({ query }) {
+  const top = publicHeading('Ladders');
+  const { items } = await realm.api.read('ladders');
+  if (!items.length) return [top, panel(null, empty('This game has no ladders'))];
+  const { ladder: id, seasons } = items.find(({ ladder }) => ladder === query.ladder) ?? items[0];
+  const params = { season: query.season ?? seasons[0], as_of: mayEnter(realm.id) && endOfMinute(query.as_of), limit: PAGE_SIZE };
+  const first = await realm.api.read(path`ladders/${id}`, params);
+  const who = query.player?.trim();
+  return [
+    top,
+    tabs('Ladders', {}, 'ladder', id, items.map(({ ladder, retired }) => [ladder, retired ? `${ladder} (retired)` : ladder])),
+    filters('Show', [
+      field('Season', 'season', { value: first.season, options: [...new Set([...seasons, first.season])].map((season) => [season, season]) }),
+      field('Around a player’s id', 'player', { value: who, maxlength: 64 }),
+      mayEnter(realm.id) && field('As of', 'as_of', { type: 'datetime-local', value: query.as_of }),
+    ], { ladder: id }),
+    params.as_of && notice('warn', h('strong', 'The past. '), 'The season’s table is as of the end of ', time(params.as_of), '. ', link('ladders', 'Back to the present', { ladder: id })),
+    who && panel(`Around ${who}${params.as_of ? ', now' : ''}`, await place(id, first.season, who).catch(failure)),
+    panel([`Season ${first.season}`, h('small', count(first.players, 'player'), first.ends_at && [' · until ', time(first.ends_at)])],
+      await list(path`ladders/${id}`, params, columnsFor(first), { first, compact: true, none: ['Nobody is ranked yet', 'The first counted match of the season starts the ladder.'] })),
+    whatCounts(id),
+  ];
+}

@@ -1,0 +1,81 @@
+// One player, now or as of a past minute.
+
+import { isAdmin, path } from '../api.js';
+import { chart } from '../chart.js';
+import { freeze, grant, release, remove } from '../corrections.js';
+import { h, joined } from '../dom.js';
+import { count, endOfMinute, limitTitle, number, stars, time, words } from '../format.js';
+import { link, player, realm, reference } from '../realm.js';
+import { badge, bar, button, empty, field, filters, heading, linkButton, notice, panel, stats, tabs } from '../ui.js';
+import { histories } from './histories.js';
+
+const CHART_DAYS = 90;
+
+function meter(counter, limits) {
+  const share = counter.max ? counter.used / counter.max : 1;
+  const title = limitTitle(limits?.find(({ id }) => id === counter.id) ?? counter);
+  let remark = ['Resets ', time(counter.resets_at)];
+  if (counter.window === 'event') remark = counter.active ? ['Ends ', time(counter.resets_at)] : 'The event is not on';
+  return h('div.meter', { role: 'group', 'aria-label': title },
+    h('div.row', h('span', title),
+      h('span', counter.active && counter.remaining === 0 && [badge('Reached', 'bad'), ' '], h('b', number(counter.used)), ` / ${number(counter.max)}`)),
+    bar(share, share >= 1 ? 'bad' : share >= 0.8 && 'warn'), h('small', remark));
+}
+
+function standing(who) {
+  const { freeze: frozen, activity } = who;
+  return [
+    frozen && notice('info', h('strong', 'Frozen'), ' since ', time(frozen.since), ' by ', frozen.staff ? player(frozen.staff) : 'the console',
+      frozen.until && [', until ', time(frozen.until)], frozen.reason ? [': ', h('bdi', frozen.reason)] : '.'),
+    activity && notice('', h('strong', `Busy: ${activity.kind}`), ' ', reference(activity.id), ', until ', time(activity.expires_at), ' at the latest. ', activity.reason),
+  ];
+}
+
+const actions = (who) => [
+  realm.rules.freeze || who.freeze ? button(who.freeze ? 'Release' : 'Freeze', () => (who.freeze ? release : freeze)(who)) : null,
+  button('Grant', () => grant(who)),
+  button('Remove', () => remove(who)),
+];
+
+export async function playerPage({ id, query }) {
+  const asOf = endOfMinute(query.as_of);
+  const base = path`players/${id}`;
+  const read = (part, params) => realm.api.read(base + part, { as_of: asOf, ...params });
+  const timeForm = filters('Show', [field(`As of (${realm.rules.timezone})`, 'as_of', { type: 'datetime-local', value: query.as_of })], { tab: query.tab });
+  const backToNow = link(base, 'Back to the present', { tab: query.tab });
+
+  let who;
+  try {
+    who = await read('');
+  } catch (error) {
+    if (!asOf || error.status !== 404) throw error;
+    return [heading(id), timeForm, panel(null, empty('There was no such player then', [error.message, '. ', backToNow]))];
+  }
+  const tab = Object.hasOwn(histories, query.tab) ? query.tab : 'movements';
+  const [cards, limits, profile, balances, presence] = await Promise.all([
+    read('/cards'), read('/limits'), read('/profile'), read('/stars', { days: CHART_DAYS }), !asOf && read('/presence'),
+  ]);
+  const { limits: rules } = limits.rules === realm.version ? realm.rules : (await realm.api.read('rules', { version: limits.rules })).rules;
+  const copies = (key) => cards.items.reduce((total, owned) => total + owned[key], 0);
+  const online = presence && presence.status !== 'unknown' && (presence.status === 'online' ? `Online on ${presence.server}` : words(presence.status));
+
+  return [
+    heading(h('bdi', who.name ?? who.player), joined([h('code', who.player), h('span', 'Account since ', time(who.created_at)), online], ' · '),
+      isAdmin() && !asOf && actions(who), linkButton('log', 'Log', { player: who.player }), linkButton('trace', 'Trace', { player: who.player })),
+    timeForm,
+    asOf && notice('warn', h('strong', 'The past. '), 'This page is as of the end of ', time(asOf), '. ', backToNow),
+    standing(who),
+    stats(
+      ['Stars', stars(who.stars), who.staked ? `and ${number(who.staked)} staked` : 'None staked'],
+      ['Level', number(who.level)],
+      ['Cards', number(copies('copies')), `${number(cards.items.length)} different, ${number(copies('vault'))} in the vault`],
+      ['Matches', `${number(profile.wins)}–${number(profile.losses)}`, `Streak ${profile.streak}, best ${profile.best_streak}`]),
+    h('div.columns',
+      panel('Stars over time', chart('line', balances.items, [{ key: 'stars', label: 'At the day’s end', colour: 'gold' }], [balances.items.length ? 'No stars in these days' : 'Too far back to chart']),
+        balances.cut_short && h('small', `This player has too many movements to chart more than ${count(balances.items.length, 'day')}.`)),
+      panel('Limits', limits.items.length ? h('div.meters', limits.items.map((counter) => meter(counter, rules))) : empty('The rule set has no limits'))),
+    panel(null,
+      tabs('History', query, 'tab', tab, Object.keys(histories).map((name) => [name, words(name)])),
+      await histories[tab]({ base, id: who.player, asOf, cards: cards.items })),
+  ];
+}
