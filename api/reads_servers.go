@@ -3,6 +3,7 @@ package api
 import (
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
+	"starledger/aggregates/stash"
 	"starledger/projections"
 )
 
@@ -50,7 +51,9 @@ var serverReads = []*read{
 		}),
 
 	defineRead(read{id: "list-snapshots", path: "/players/:player/snapshots", summary: "A player's snapshots that no server has restored, newest first"},
-		func(p *playerParams, v *viewer) (projections.SnapshotList, error) { return v.Snapshots(p.Player) }),
+		func(p *historyParams, v *viewer) (projections.Page[stash.Snapshot], error) {
+			return v.Snapshots(p.Player, p.paging())
+		}),
 
 	defineRead(read{id: "list-player-freezes", path: "/players/:player/freezes", summary: "The freezes that a player has been under, newest first"},
 		func(p *pastListParams, v *viewer) (freezePage, error) {
@@ -65,6 +68,8 @@ var serverReads = []*read{
 	defineRead(read{id: "list-freezes", path: "/freezes", summary: "Who is frozen now, by whom and for how long"},
 		func(p *PageParams, v *viewer) (freezePage, error) { return v.Frozen(v.now, p.paging()) }),
 
-	defineRead(read{id: "list-arenas", path: "/arenas", summary: "Every arena, with its load"},
-		func(_ *struct{}, v *viewer) (projections.ArenaList, error) { return v.Arenas() }),
+	defineRead(read{id: "list-arenas", path: "/arenas", summary: "The arenas, with their load"},
+		func(p *PageParams, v *viewer) (projections.Page[projections.Arena], error) {
+			return v.Arenas(p.paging())
+		}),
 }

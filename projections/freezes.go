@@ -101,20 +101,14 @@ func (r *Reader) FreezesBy(id player.ID, now calendar.Instant, paging Paging) (P
 		selectFreezes+`where (f.staff = $3 or f.released_by = $3) and f.position <= $1 order by f.position desc limit $2`, scanFreeze(now))
 }
 
-// SnapshotList has the snapshots that no server has restored, newest first.
-type SnapshotList struct {
-	Items []stash.Snapshot `json:"items"`
-}
-
-// Snapshots returns what is still to be given back to a player.
-func (r *Reader) Snapshots(id player.ID) (list SnapshotList, err error) {
-	_, missing := r.findPlayer(id)
-	list.Items, err = readAll(r, `select id, player, server, kept_with, data from snapshots where player = $1 order by position desc`,
-		func(row Row, s *stash.Snapshot) error {
+// Snapshots returns a page of what is still to be given back to a player, newest first.
+func (r *Reader) Snapshots(id player.ID, paging Paging) (Page[stash.Snapshot], error) {
+	return readHistory(r, id, "snapshots", paging, `
+		select position, id, player, server, kept_with, data from snapshots where player = $3 and position <= $1 order by position desc limit $2`,
+		func(row Row) (position int64, s stash.Snapshot, err error) {
 			var data string
-			err := row.Scan(&s.Snapshot, &s.Player, &s.Server, &s.With, &data)
+			err = row.Scan(&position, &s.Snapshot, &s.Player, &s.Server, &s.With, &data)
 			s.Data = jsontext.Value(data)
-			return err
-		}, string(id))
-	return list, cmp.Or(missing, err)
+			return position, s, err
+		})
 }

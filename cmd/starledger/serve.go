@@ -47,6 +47,7 @@ func newServeCommand() *cobra.Command {
 				}
 				options.TestClock = &start
 			}
+			go paceCollector(cmd.Context())
 			return serve(cmd.Context(), cmd.OutOrStdout(), options)
 		},
 	}
@@ -108,7 +109,7 @@ func serve(ctx context.Context, out io.Writer, options ledger.Options) error {
 func greet(out io.Writer, l *ledger.Ledger, options ledger.Options) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "starledger is serving on %s\n\n", l.URL)
-	fmt.Fprintf(&text, "  Root key  %s\n  Log       %s\n  Views     %s\n  API       %s/openapi.json\n", l.RootKeyFile, l.Stores[0], l.Stores[1], l.URL)
+	fmt.Fprintf(&text, "  Root key  %s\n  Log       %s\n  Views     %s\n  API       %s/reference, and /openapi.json\n", l.RootKeyFile, l.Stores[0], l.Stores[1], l.URL)
 	if options.TestClock != nil {
 		text.WriteString("  Clock     a test clock; move it with POST /v1/test-clock\n")
 	}

@@ -1,7 +1,6 @@
 package audit
 
 import (
-
 	"starledger/aggregates/ladder"
 	"starledger/aggregates/match"
 	"starledger/aggregates/player"

@@ -16,7 +16,7 @@ const switchArena = ({ arena, enabled, load }) => act({
 });
 
 export async function arenas() {
-  const { items } = await realm.api.read('arenas');
+  const { items } = await realm.api.read('arenas', { limit: 1000 });
   return [
     heading('Arenas', 'A match takes the least loaded arena that is enabled and has both spawns.'),
     panel(null, table([

@@ -157,6 +157,7 @@ func theLeastLoadedArenaIsTaken(w world) {
 	l.Send("start-training", `{"player":"hal","duration":"1m"}`).OK().Has("result.arena", `"pit"`)
 	train("ida").Refused("arenas_full", "2")
 	l.Get("arenas").Has("items.#.arena", `["a-closed","a-half","annex","pit"]`, "items.#.load", "[0,0,2,2]", "items.#.ready", "[false,false,true,true]", "items.2.training", "1")
+	l.Get("arenas?limit=3&cursor=%s", l.Get("arenas?limit=3").Get("next_cursor").Str).Has("items.#.arena", `["pit"]`, "next_cursor", "null")
 
 	l.Clock("2027-01-06T17:01:00Z")
 	l.Send("end-training", `{"player":"hal"}`).Refused("not_training")

@@ -224,6 +224,9 @@ func snapshotsComeBackUntilRestored(w world) {
 	l.Join("ann", "two", "").Has("result.snapshots.#.data", both)
 	l.Order("unfreeze", "ann", "").OK().Has("result.snapshots.#.data", both)
 	l.Get("players/ann/snapshots").Has("items.#.data", both)
+	if paged := l.List("players/ann/snapshots", 1); len(paged) != 2 {
+		w.Errorf("the pages have %d snapshots", len(paged))
+	}
 
 	confirm := func(snapshot string) ledgertest.Response {
 		return l.Send("confirm-restored", `{"player":"ann","snapshot":%s}`, snapshot)
