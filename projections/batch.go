@@ -39,7 +39,7 @@ type gathered struct {
 func newBatch(ctx context.Context, p *Projector, tx Tx, from progress) *batch {
 	return &batch{
 		ctx: ctx, tx: tx, reader: &Reader{ctx: ctx, q: tx, cache: &p.rules}, progress: from,
-		players: playerRows{}, books: newBookRows(p.accounts, from.movements),
+		players: playerRows{}, books: newBookRows(&p.accounts, from.movements),
 		flows: flowRows{sums: map[flowKey]*Flow{}}, days: dayRows{}, profiles: profileRows{}, boards: boardRows{},
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
+	"starledger/aggregates/table"
 )
 
 var (
@@ -35,16 +36,25 @@ var (
 
 const starsAsset = "stars"
 
-// maxCachedAccounts bounds the accounts that are remembered between batches.
-const maxCachedAccounts = 131_072
+// maxCachedAccounts bounds the accounts that are remembered between batches. Each
+// takes about 12 bytes more than its id.
+const maxCachedAccounts = 2_000_000
 
 type accountRow struct {
 	stars        int64
 	lastMovement int64
 }
 
+func (a accountRow) Pack(to table.Writer) table.Writer { return to.Int(a.stars).Int(a.lastMovement) }
+
+func (accountRow) Unpack(from table.Reader) accountRow { return accountRow{from.Int(), from.Int()} }
+
 // accountCache spares a batch from reading back the rows of active accounts.
-type accountCache map[books.Account]*accountRow
+type accountCache struct {
+	table.Packed[books.Account, accountRow]
+}
+
+func (c *accountCache) forget() { *c = accountCache{} }
 
 type holdingKey struct {
 	account books.Account
@@ -58,7 +68,7 @@ type holdingRow struct {
 
 // bookRows are the movements of a batch, and the balances that they change.
 type bookRows struct {
-	cache    accountCache
+	cache    *accountCache
 	accounts map[books.Account]*accountRow
 	holdings map[holdingKey]*holdingRow
 	// fresh accounts are opened in this batch, so the store has nothing on them.
@@ -74,9 +84,9 @@ type bookRows struct {
 	bound     []any
 }
 
-func newBookRows(cache accountCache, lastID int64) bookRows {
-	if len(cache) > maxCachedAccounts {
-		clear(cache)
+func newBookRows(cache *accountCache, lastID int64) bookRows {
+	if cache.Len() > maxCachedAccounts {
+		cache.forget()
 	}
 	return bookRows{
 		cache: cache, lastID: lastID,
@@ -100,15 +110,10 @@ func (b *bookRows) want(c *commit.Commit) {
 
 func (b *bookRows) wantAccount(account books.Account, cards []ruleset.CardID) {
 	if b.accounts[account] == nil {
-		row := b.cache[account]
-		if row == nil {
-			row = &accountRow{}
-			b.cache[account] = row
-			if !b.fresh[account] {
-				b.missingAccounts = append(b.missingAccounts, string(account))
-			}
+		row, cached := b.cache.Get(account)
+		if b.accounts[account] = &row; !cached && !b.fresh[account] {
+			b.missingAccounts = append(b.missingAccounts, string(account))
 		}
-		b.accounts[account] = row
 	}
 	for _, card := range cards {
 		if key := (holdingKey{account, card}); b.holdings[key] == nil {
@@ -192,11 +197,12 @@ func (b *bookRows) moveBound(account books.Account, card ruleset.CardID, copies 
 }
 
 // accountValues and holdingValues are in order of key, which visits each of the
-// store's pages once.
+// store's pages once. accountValues also brings the cache up to date.
 func (b *bookRows) accountValues() []any {
 	values := make([]any, 0, len(b.accounts)*len(accountsTable.Columns))
 	for _, account := range slices.Sorted(maps.Keys(b.accounts)) {
 		row := b.accounts[account]
+		b.cache.Set(account, *row)
 		values = append(values, string(account), row.stars, row.lastMovement)
 	}
 	return values

@@ -15,6 +15,9 @@ const (
 	// gatherFor is how long commits pile up while no reader asks for them. Large
 	// batches are what makes the views cheap.
 	gatherFor = 250 * time.Millisecond
+	// gatherTimes makes that longer, up to checkEvery, in proportion to the last
+	// transaction. In a large realm a longer batch rewrites hardly more pages.
+	gatherTimes = 10
 	// checkEvery is how often an idle projector looks at its store. A node that
 	// is not the writer leaves the work to the one that is for that long.
 	checkEvery = time.Second
@@ -52,6 +55,7 @@ type Projector struct {
 	accounts accountCache
 	// batchCommits is the most commits that the next transaction takes.
 	batchCommits int
+	lastWrite    time.Duration
 }
 
 // standing is what the projector last found.
@@ -64,7 +68,7 @@ type standing struct {
 }
 
 func newProjector(source Source, db Database, store string, logger *slog.Logger) *Projector {
-	p := &Projector{source: source, db: db, store: store, logger: logger, wanted: make(chan struct{}, 1), accounts: accountCache{}, batchCommits: maxBatchCommits}
+	p := &Projector{source: source, db: db, store: store, logger: logger, wanted: make(chan struct{}, 1), batchCommits: maxBatchCommits}
 	p.standing.Store(&standing{position: -1, replaced: make(chan struct{})})
 	return p
 }
@@ -94,14 +98,14 @@ func (p *Projector) run(ctx context.Context) {
 
 // rest returns when a reader waits, enough has gathered, or a check is due.
 func (p *Projector) rest(ctx context.Context) {
-	for range checkEvery / gatherFor {
+	for rested := gatherFor; rested <= checkEvery; rested += gatherFor {
 		select {
 		case <-p.wanted:
 			return
 		case <-ctx.Done():
 			return
 		case <-time.After(gatherFor):
-			if p.source.Writing() && p.source.Position() != p.known.mark.Position {
+			if lag := p.source.Position() - p.known.mark.Position; p.source.Writing() && lag != 0 && (rested >= gatherTimes*p.lastWrite || lag >= maxBatchCommits) {
 				return
 			}
 		}
@@ -185,7 +189,7 @@ func (p *Projector) look(ctx context.Context, target int64) error {
 func (p *Projector) adopt(found progress) error {
 	if found != p.known {
 		p.known = found
-		clear(p.accounts)
+		p.accounts.forget()
 	}
 	return found.checkVersion()
 }
@@ -200,12 +204,13 @@ func (p *Projector) write(ctx context.Context, db writable, change func(context.
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	var next progress
+	began := time.Now()
 	err := db.Write(ctx, func(tx Tx) (err error) {
 		next, err = change(ctx, tx)
 		return err
 	})
-	if err != nil || !p.migrated {
-		clear(p.accounts)
+	if p.lastWrite = time.Since(began); err != nil || !p.migrated {
+		p.accounts.forget()
 	}
 	if err != nil {
 		return err
@@ -216,7 +221,7 @@ func (p *Projector) write(ctx context.Context, db writable, change func(context.
 
 // discard empties the views, unless another node has changed them meanwhile.
 func (p *Projector) discard(ctx context.Context, tx Tx) (progress, error) {
-	clear(p.accounts)
+	p.accounts.forget()
 	if found, err := readProgress(ctx, tx); err != nil || found != p.known {
 		return found, err
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"iter"
-	"strings"
 )
 
 // pageBytes is the size beyond which a page is split. Each change copies its page.
@@ -17,9 +16,7 @@ const pageBytes = 768
 // Get decodes a value of the caller's own, whose strings point into a page. The zero
 // Packed is empty and ready.
 type Packed[K ~string, V Row[V]] struct {
-	// Each page is under a key that none of its rows is below, and the first is under
-	// the empty key. A page is pairs of strings, a key and a value, in order of key.
-	pages Table[K, string]
+	pages pages
 	rows  int
 	// scratch is for encoding. The last field makes V a part of a snapshot's shape.
 	scratch Writer
@@ -32,65 +29,31 @@ type Row[V any] interface {
 	Unpack(from Reader) V
 }
 
-func (t *Packed[K, V]) pageOf(key K) (first K, page string) {
-	t.pages.rows.Descend(key, func(k K, p string) bool {
-		first, page = k, p
-		return false
-	})
-	return first, page
-}
-
-// seek returns where in a page a key's row starts and ends. They are equal if it has none.
-func seek(page, key string) (start, end int, value string) {
-	for rest := Reader(page); rest != ""; start = len(page) - len(rest) {
-		found, value := rest.Text(), rest.Text()
-		if order := strings.Compare(found, key); order == 0 {
-			return start, len(page) - len(rest), value
-		} else if order > 0 {
-			break
-		}
-	}
-	return start, start, ""
-}
-
 // Get returns the value of a key, or the zero value and false.
 func (t *Packed[K, V]) Get(key K) (value V, found bool) {
-	_, page := t.pageOf(key)
-	start, end, packed := seek(page, string(key))
+	start, end, packed := t.pages.of(string(key)).seek(string(key))
 	if start == end {
 		return value, false
 	}
-	return value.Unpack(Reader(packed)), true
+	return value.Unpack(packed), true
 }
 
 // Set stores a value.
 func (t *Packed[K, V]) Set(key K, value V) {
-	first, page := t.pageOf(key)
-	start, end, _ := seek(page, string(key))
+	p := t.pages.of(string(key))
+	start, end, _ := p.seek(string(key))
 	if start == end {
 		t.rows++
 	}
 	packed := value.Pack(t.scratch[:0])
 	t.scratch = packed.Text(string(key)).Int(int64(len(packed)))
-	page = page[:start] + string(t.scratch[len(packed):]) + string(packed) + page[end:]
-	if len(page) > pageBytes {
-		if cut := middle(page); cut > 0 {
-			// Each part is copied, or it would keep the whole page alive.
-			second := Reader(page[cut:])
-			t.pages.Set(K(strings.Clone(second.Text())), strings.Clone(page[cut:]))
-			page = strings.Clone(page[:cut])
+	if p.text = p.text[:start] + string(t.scratch[len(packed):]) + string(packed) + p.text[end:]; len(p.text) > pageBytes {
+		if left, right, ok := p.split(); ok {
+			t.pages.set(right)
+			p = left
 		}
 	}
-	t.pages.Set(first, page)
-}
-
-// middle returns the start of the first row in a page's second half, or else of its last row.
-func middle(page string) (start int) {
-	for rest := Reader(page); rest != "" && start < len(page)/2; rest.Text() {
-		start = len(page) - len(rest)
-		rest.Text()
-	}
-	return start
+	t.pages.set(p)
 }
 
 // Len returns the number of keys.
@@ -100,9 +63,8 @@ func (t *Packed[K, V]) Len() int { return t.rows }
 func (t *Packed[K, V]) From(first K) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		var value V
-		firstPage, _ := t.pageOf(first)
-		for _, page := range t.pages.From(firstPage) {
-			for rest := Reader(page); rest != ""; {
+		for p := range t.pages.from(string(first)) {
+			for _, rest := p.open(); rest != ""; {
 				if key, packed := K(rest.Text()), Reader(rest.Text()); key >= first && !yield(key, value.Unpack(packed)) {
 					return
 				}
@@ -114,16 +76,17 @@ func (t *Packed[K, V]) From(first K) iter.Seq2[K, V] {
 // CopyTo is as for a Table.
 func (t *Packed[K, V]) CopyTo(other Saver) {
 	clone := other.(*Packed[K, V])
-	clone.rows = t.rows
-	t.pages.CopyTo(&clone.pages)
+	clone.pages, clone.rows = t.pages.copy(), t.rows
 }
 
 // Save writes the pages as they are.
 func (t *Packed[K, V]) Save(encoder *gob.Encoder) error {
-	return errors.Join(encoder.Encode(t.rows), t.pages.Save(encoder))
+	return errors.Join(encoder.Encode(t.rows), saveChunks(encoder, func(yield func(string) bool) {
+		t.pages.from("")(func(p page) bool { return yield(p.text) })
+	}))
 }
 
 // Load reads what Save wrote into an empty table.
 func (t *Packed[K, V]) Load(decoder *gob.Decoder) error {
-	return errors.Join(decoder.Decode(&t.rows), t.pages.Load(decoder))
+	return errors.Join(decoder.Decode(&t.rows), loadChunks(decoder, func(text string) { t.pages.set(newPage(text)) }))
 }

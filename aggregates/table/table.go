@@ -70,11 +70,23 @@ type row[K ~string, V any] struct {
 	Value V
 }
 
-// Save writes the rows in chunks. A chunk that is not full is the last.
+// Save writes the rows.
 func (t *Table[K, V]) Save(encoder *gob.Encoder) error {
-	chunk := make([]row[K, V], 0, chunkRows)
-	for key, value := range t.All {
-		if chunk = append(chunk, row[K, V]{key, value}); len(chunk) == chunkRows {
+	return saveChunks(encoder, func(yield func(row[K, V]) bool) {
+		t.All(func(key K, value V) bool { return yield(row[K, V]{key, value}) })
+	})
+}
+
+// Load reads what Save wrote into an empty table.
+func (t *Table[K, V]) Load(decoder *gob.Decoder) error {
+	return loadChunks(decoder, func(r row[K, V]) { t.rows.Load(r.Key, r.Value) })
+}
+
+// saveChunks ends with a chunk that is not full.
+func saveChunks[T any](encoder *gob.Encoder, rows iter.Seq[T]) error {
+	chunk := make([]T, 0, chunkRows)
+	for r := range rows {
+		if chunk = append(chunk, r); len(chunk) == chunkRows {
 			if err := encoder.Encode(chunk); err != nil {
 				return err
 			}
@@ -84,15 +96,14 @@ func (t *Table[K, V]) Save(encoder *gob.Encoder) error {
 	return encoder.Encode(chunk)
 }
 
-// Load reads what Save wrote into an empty table.
-func (t *Table[K, V]) Load(decoder *gob.Decoder) error {
+func loadChunks[T any](decoder *gob.Decoder, load func(T)) error {
 	for {
-		var chunk []row[K, V]
+		var chunk []T
 		if err := decoder.Decode(&chunk); err != nil {
 			return err
 		}
 		for _, r := range chunk {
-			t.rows.Load(r.Key, r.Value)
+			load(r)
 		}
 		if len(chunk) < chunkRows {
 			return nil
