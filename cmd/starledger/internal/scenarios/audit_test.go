@@ -1,11 +1,11 @@
 package scenarios
 
 import (
-	"os"
-	"path/filepath"
+	"bytes"
 	"strings"
 	"testing"
 
+	"starledger/aggregates/checkpoint"
 	"starledger/projections/audit"
 )
 
@@ -20,19 +20,13 @@ func verified(t *testing.T, log string, options audit.Options) audit.Summary {
 }
 
 func TestGoldenLogsVerify(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/golden/*/log.jsonl")
-	if len(paths) == 0 {
-		t.Fatal("there is no golden log")
-	}
-	for _, path := range paths {
-		log, err := os.ReadFile(path)
+	for _, g := range goldens(t) {
+		signed, err := checkpoint.Read(bytes.NewReader(g.file(t, "checkpoint.txt")))
 		must(t, err)
-		verified(t, string(log), audit.Options{})
+		verified(t, string(g.file(t, "log.jsonl")), audit.Options{Checkpoints: signed})
 	}
 }
 
 func TestTheGoldenScriptVerifiesAsItIsPlayedToday(t *testing.T) {
-	r := &recorder{Node: embedded(t).serve(goldenGame())}
-	playGolden(r)
-	verified(t, r.Get("export").OK().Body, audit.Options{})
+	verified(t, played(t).Get("export").OK().Body, audit.Options{})
 }

@@ -1,146 +1,132 @@
 package scenarios
 
 import (
+	"archive/zip"
 	"bytes"
-	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"starledger/aggregates/commit"
 	"starledger/aggregates/realm"
 	"starledger/cmd/starledger/internal/ledger"
 	"starledger/cmd/starledger/internal/ledgertest"
-	"starledger/infra/sqlite"
+	"starledger/commands/catalogue"
 )
 
-// Each folder of testdata/golden holds a log that some build wrote, with requests
-// and what they were answered. A folder is never changed once it is released: a
-// new format or event gets a new folder.
-var record = flag.String("record-golden", "", "play the golden script, and write it to this new folder of testdata/golden")
+// golden is a folder of testdata/golden. It holds what some build wrote: a data
+// folder, its export and checkpoint, requests with their answers, the OpenAPI
+// document and the command line. A folder is never changed once it is released: a
+// new format, event, command or read gets a new folder. docs/guarantees.md says how
+// to record one.
+type golden string
 
-const goldenMasterKey = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f\n"
+// recording is done by whichever test first asks for the folders.
+var recording sync.Once
 
-// exchange is a request, and the answer that it must keep getting.
-type exchange struct {
-	Method string         `json:"method"`
-	Path   string         `json:"path"`
-	Key    string         `json:"key,omitzero"`
-	Body   string         `json:"body,omitzero"`
-	Status int            `json:"status"`
-	Answer jsontext.Value `json:"answer"`
+func goldens(t testing.TB) (all []golden) {
+	if *record != "" {
+		recording.Do(func() { recordGolden(t, filepath.Join("testdata", "golden", *record)) })
+	}
+	dirs, err := filepath.Glob("testdata/golden/*")
+	if err != nil || len(dirs) == 0 {
+		t.Fatalf("there is no golden folder: %v", err)
+	}
+	for _, dir := range dirs {
+		all = append(all, golden(dir))
+	}
+	return all
 }
 
-func goldenOptions(t *testing.T, game ledgertest.Game) ledger.Options {
-	options := embedded(t).stores.Options(t, game)
-	must(t, os.WriteFile(filepath.Join(options.Data, "master.key"), []byte(goldenMasterKey), 0o600))
+func (g golden) file(t testing.TB, name string) []byte {
+	content, err := os.ReadFile(filepath.Join(string(g), name))
+	must(t, err)
+	return content
+}
+
+func (g golden) exchanges(t testing.TB) (all []exchange) {
+	for line := range bytes.Lines(g.file(t, "exchanges.jsonl")) {
+		var e exchange
+		must(t, json.Unmarshal(line, &e))
+		all = append(all, e)
+	}
+	return all
+}
+
+// unpacked returns the options of a ledger on a copy of the data folder.
+func (g golden) unpacked(t testing.TB) ledger.Options {
+	options, data := ledgertest.Embedded.Prepare(t).Options(t, nil), g.file(t, "data.zip")
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	must(t, err)
+	must(t, os.CopyFS(options.Data, archive))
+	for _, name := range []string{"master.key", "root.key"} {
+		must(t, os.Chmod(filepath.Join(options.Data, name), 0o600))
+	}
 	return options
 }
 
-// recorder sends requests and keeps them.
-type recorder struct {
-	*ledgertest.Node
-	exchanges []exchange
+// imported returns the options of a ledger into which the export was imported.
+func (g golden) imported(t testing.TB) ledger.Options {
+	options := goldenOptions(t, nil)
+	importExport(t, options, g.file(t, "log.jsonl"), false)
+	return options
 }
 
-func (r *recorder) keep(e exchange) ledgertest.Response {
-	answer := r.Do(e.Method, e.Path, e.Key, e.Body)
-	if answer.Status != 409 {
-		answer.OK()
-	}
-	e.Status, e.Answer = answer.Status, jsontext.Value(answer.Body)
-	r.exchanges = append(r.exchanges, e)
-	return answer
-}
-
-func (r *recorder) send(name, body string, args ...any) gjson.Result {
-	key := fmt.Sprint("golden-", len(r.exchanges))
-	return r.keep(exchange{Method: "POST", Path: "commands/" + name, Key: key, Body: fmt.Sprintf(body, args...)}).Get("result")
-}
-
-func (r *recorder) read(paths ...string) {
-	for _, path := range paths {
-		r.keep(exchange{Method: "GET", Path: path})
+func TestGoldenLedgersStillOpenAndAnswer(t *testing.T) {
+	for _, g := range goldens(t) {
+		t.Run(filepath.Base(string(g))+"/data-folder", func(t *testing.T) { g.check(t, g.unpacked(t)) })
+		t.Run(filepath.Base(string(g))+"/export", func(t *testing.T) { g.check(t, g.imported(t)) })
 	}
 }
 
-func recordGolden(t *testing.T, dir string) {
-	r := &recorder{Node: ledgertest.Serve(t, goldenOptions(t, goldenGame()))}
-	playGolden(r)
-	r.Stop()
-	log, err := sqlite.OpenLog(filepath.Join(r.Options.Data, "log.db"))
-	must(t, err)
-	records, err := log.Read(t.Context(), "main", 0, 1000)
-	must(t, err)
-	must(t, log.Close())
-	var lines, exchanges []byte
-	for _, record := range records {
-		lines = append(record.AppendLine(lines), '\n')
+func (g golden) check(t *testing.T, options ledger.Options) {
+	l := ledgertest.Serve(t, options)
+	for _, e := range g.exchanges(t) {
+		answer, old := e.send(l.Caller), gjson.ParseBytes(e.Answer)
+		recorded := e.Key != "" && old.Get("position").Exists()
+		if e.Status != 200 && !recorded {
+			// The words of an error may change.
+			old = old.Get("{status,code}")
+		}
+		if lost := lostField(old, gjson.Parse(answer.Body)); lost != "" || answer.Replayed() != recorded {
+			t.Errorf("%s differs (replayed: %t) in %s\nit was %.2000s", lost, answer.Replayed(), answer, old.Raw)
+		}
 	}
-	for _, e := range r.exchanges {
-		line, err := json.Marshal(e)
-		must(t, err)
-		exchanges = append(append(exchanges, line...), '\n')
+	l.Grant("ann", 1)
+	if !strings.HasPrefix(l.Get("export").OK().Body, string(g.file(t, "log.jsonl"))) {
+		t.Error("the export no longer starts with the same bytes")
 	}
-	must(t, os.MkdirAll(filepath.Dir(dir), 0o755))
-	must(t, os.Mkdir(dir, 0o755))
-	must(t, os.WriteFile(filepath.Join(dir, "log.jsonl"), lines, 0o644))
-	must(t, os.WriteFile(filepath.Join(dir, "exchanges.jsonl"), exchanges, 0o644))
 }
 
-func TestGoldenLogsStillOpenAndAnswer(t *testing.T) {
-	if *record != "" {
-		recordGolden(t, filepath.Join("testdata", "golden", *record))
-	}
-	dirs, err := filepath.Glob("testdata/golden/*")
-	must(t, err)
+func TestGoldenFoldersHaveEveryEventCommandAndRead(t *testing.T) {
 	seen := map[string]bool{}
-	for _, dir := range dirs {
-		t.Run(filepath.Base(dir), func(t *testing.T) {
-			options := goldenOptions(t, nil)
-			restoreGolden(t, dir, options.Data, seen)
-			l := ledgertest.Serve(t, options)
-			exchanges, err := os.ReadFile(filepath.Join(dir, "exchanges.jsonl"))
-			must(t, err)
-			for line := range bytes.Lines(exchanges) {
-				var e exchange
-				must(t, json.Unmarshal(line, &e))
-				answer := l.Do(e.Method, e.Path, e.Key, e.Body).Is(e.Status)
-				if lost := lostField(gjson.ParseBytes(e.Answer), gjson.Parse(answer.Body)); lost != "" || answer.Replayed() != (e.Key != "") {
-					t.Errorf("%s differs (replayed: %t) in %s", lost, answer.Replayed(), answer)
-				}
+	for _, g := range goldens(t) {
+		for line := range bytes.Lines(g.file(t, "log.jsonl")) {
+			for _, event := range gjson.GetBytes(line, "events.#.type").Array() {
+				seen[event.Str] = true
 			}
-		})
+		}
+		for _, e := range g.exchanges(t) {
+			if e.Status == 200 {
+				seen[e.Path], seen[e.Route] = true, true
+			}
+		}
 	}
+	wanted := readPaths()
 	for _, event := range realm.Events {
-		if !seen[event.EventType()] {
-			t.Errorf("no golden log has %s; add it to playGolden, and record a new folder with -record-golden", event.EventType())
-		}
+		wanted = append(wanted, event.EventType())
 	}
-}
-
-func restoreGolden(t *testing.T, dir, data string, seen map[string]bool) {
-	lines, err := os.ReadFile(filepath.Join(dir, "log.jsonl"))
-	must(t, err)
-	log, err := sqlite.OpenLog(filepath.Join(data, "log.db"))
-	must(t, err)
-	var mark commit.Mark
-	for line := range bytes.Lines(lines) {
-		record, err := commit.ParseLine(mark.Position+1, line)
-		must(t, err)
-		must(t, log.Append(t.Context(), "main", mark, []commit.Record{record}))
-		mark = record.Mark()
-		for _, event := range record.Events {
-			seen[event.Type] = true
-		}
+	for _, command := range catalogue.Commands {
+		wanted = append(wanted, "commands/"+command.Name)
 	}
-	must(t, log.Close())
+	if missing := slices.DeleteFunc(wanted, func(name string) bool { return seen[name] || slices.Contains(unrecorded, name) }); len(missing) > 0 {
+		t.Errorf("no golden folder has %v; have playGolden make each event and send each command, and record a folder with -record-golden", missing)
+	}
 }
 
 // lostField returns the path of a value that an answer no longer has. An answer

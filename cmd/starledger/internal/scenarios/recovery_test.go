@@ -51,7 +51,7 @@ func theCachesCanBeDeleted(w world) {
 	l.Win("ann", 1, "S").Has("result.stars", "1")
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
