@@ -33,8 +33,16 @@ func forbidden(format string, args ...any) *problem {
 	return newProblem(http.StatusForbidden, "forbidden", format, args...)
 }
 
-// identify checks the request's key, or returns errNoKey.
+// identify checks the request's key and admits it, or returns errNoKey.
 func (s *Server) identify(c echo.Context) (caller, error) {
+	who, err := s.checkKey(c)
+	if err != nil {
+		return who, err
+	}
+	return who, s.admitCaller(c, who)
+}
+
+func (s *Server) checkKey(c echo.Context) (caller, error) {
 	scheme, key, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 	if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
 		return caller{}, errNoKey

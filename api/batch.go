@@ -1,6 +1,8 @@
 package api
 
 import (
+	"bytes"
+	"cmp"
 	"net/http"
 
 	"github.com/go-json-experiment/json"
@@ -15,6 +17,7 @@ import (
 const (
 	maxBatchBytes    = 4 << 20
 	maxBatchCommands = 1000
+	maxBatchRuleSets = 8
 )
 
 type batchRequest struct {
@@ -53,19 +56,29 @@ func (s *Server) serveBatch(c echo.Context, preview bool) error {
 	if err != nil {
 		return err
 	}
-	sent, err := parseBatch(body)
-	if err != nil {
+	count := countEntries(body)
+	if count > maxBatchCommands {
+		return newProblem(http.StatusRequestEntityTooLarge, "too_large", "the batch has %d commands; the most is %d", count, maxBatchCommands)
+	}
+	if err := s.enqueue(c, r, count); err != nil {
 		return err
 	}
-	results := make([]batchResult, len(sent))
-	requests, places := make([]*catalogue.Request, 0, len(sent)), make([]int, 0, len(sent))
-	for i, one := range sent {
-		if request, err := one.parse(who, preview); err != nil {
-			p := s.problemFor(err)
-			results[i] = batchResult{Status: p.Status, Body: p.encode()}
-		} else {
-			requests, places = append(requests, request), append(places, i)
+	results, requests, places := make([]batchResult, count), make([]*catalogue.Request, 0, count), make([]int, 0, count)
+	err = s.parseInTurn(c, body, func() error {
+		sent, err := parseBatch(body)
+		for i, one := range sent {
+			if request, err := one.parse(who, preview); err != nil {
+				p := s.problemFor(err)
+				results[i] = batchResult{Status: p.Status, Body: p.encode()}
+			} else {
+				requests, places = append(requests, request), append(places, i)
+			}
 		}
+		results = results[:len(sent)]
+		return cmp.Or(err, checkRuleSets(requests))
+	})
+	if err != nil {
+		return err
 	}
 	return s.submit(c, r, who, body, requests, func(answers []commands.Answer) error {
 		for i, answer := range answers {
@@ -81,6 +94,37 @@ func (s *Server) serveBatch(c echo.Context, preview bool) error {
 	})
 }
 
+// countEntries counts a batch's commands without keeping any. Where the JSON is
+// broken it stops, as the parsing will.
+func countEntries(body []byte) (count int) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for {
+		var err error
+		if inside, _ := decoder.StackIndex(decoder.StackDepth()); decoder.StackDepth() == 2 && inside == '[' && decoder.PeekKind() != ']' {
+			count, err = count+1, decoder.SkipValue()
+		} else {
+			_, err = decoder.ReadToken()
+		}
+		if err != nil {
+			return count
+		}
+	}
+}
+
+// checkRuleSets keeps a batch's rule sets, which are all in memory at once, within a key's share.
+func checkRuleSets(requests []*catalogue.Request) error {
+	count := 0
+	for _, request := range requests {
+		if publishes(request.Command) {
+			count++
+		}
+	}
+	if count > maxBatchRuleSets {
+		return newProblem(http.StatusRequestEntityTooLarge, "too_large", "the batch publishes %d rule sets; the most is %d", count, maxBatchRuleSets)
+	}
+	return nil
+}
+
 func parseBatch(body []byte) ([]batchCommand, error) {
 	var request batchRequest
 	if err := json.Unmarshal(body, &request, json.RejectUnknownMembers(true)); err != nil {
@@ -88,11 +132,8 @@ func parseBatch(body []byte) ([]batchCommand, error) {
 			return nil, catalogue.Explain(body, err)
 		}
 	}
-	switch count := len(request.Commands); {
-	case request.Commands == nil:
+	if request.Commands == nil {
 		return nil, newProblem(http.StatusBadRequest, "invalid_request", `a batch is {"commands": [{"name", "key", "body"}, …]}`)
-	case count > maxBatchCommands:
-		return nil, newProblem(http.StatusRequestEntityTooLarge, "too_large", "the batch has %d commands; the most is %d", count, maxBatchCommands)
 	}
 	return request.Commands, nil
 }

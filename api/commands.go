@@ -28,6 +28,8 @@ func bodyLimit(command *catalogue.Command) int64 {
 	return maxCommandBytes
 }
 
+func publishes(command *catalogue.Command) bool { return command.Name == "publish-rules" }
+
 // commander returns the caller and the realm of a request that sends commands.
 func (s *Server) commander(c echo.Context) (caller, *commands.Realm, error) {
 	who, err := s.identify(c)
@@ -82,7 +84,14 @@ func (s *Server) serveCommand(c echo.Context, preview bool) error {
 	if err != nil {
 		return err
 	}
-	request, err := parse(command, preview, c.Request().Header.Get(keyHeader), body)
+	if err := s.enqueue(c, r, 1); err != nil {
+		return err
+	}
+	var request *catalogue.Request
+	err = s.parseInTurn(c, body, func() (err error) {
+		request, err = parse(command, preview, c.Request().Header.Get(keyHeader), body)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -93,13 +102,20 @@ func (s *Server) serveCommand(c echo.Context, preview bool) error {
 		if p := s.problemOf(answers[0]); p != nil {
 			return p
 		}
-		return c.Blob(http.StatusOK, echo.MIMEApplicationJSON, append(appendAccepted(make([]byte, 0, 256), answers[0]), '\n'))
+		return writeAnswer(c, http.StatusOK, echo.MIMEApplicationJSON, append(appendAccepted(make([]byte, 0, 256), answers[0]), '\n'))
 	})
 }
 
 // submit has the realm's writer decide the requests. If that is this node, write
 // gets the answers; otherwise the writer's own response is passed back.
 func (s *Server) submit(c echo.Context, r *commands.Realm, who caller, body []byte, requests []*catalogue.Request, write func([]commands.Answer) error) error {
+	for _, request := range requests {
+		if publishes(request.Command) {
+			if err := passOf(c).hold(ruleSetBytes); err != nil {
+				return err
+			}
+		}
+	}
 	here := func(ctx context.Context) error {
 		if fault := s.Node.Fault(); fault != nil {
 			return fault
@@ -116,6 +132,7 @@ func (s *Server) submit(c echo.Context, r *commands.Realm, who caller, body []by
 				s.Metrics.Command(r.ID(), requests[i].Command.Name, outcomeOf(answer))
 			}
 		}
+		passOf(c).dequeue()
 		return write(answers)
 	}
 	return s.peers.atWriter(c, r, here, func(ctx context.Context, address string) error { return s.peers.relay(ctx, c, address, body) })

@@ -14,13 +14,15 @@ import (
 
 	"starledger/aggregates/commit"
 	"starledger/aggregates/export"
+	"starledger/api/admission"
 	"starledger/commands"
 	"starledger/projections"
 )
 
 const (
 	// maxExports bounds the memory and the load on the log that a node's exports take.
-	maxExports = 8
+	// One key gets half of them.
+	maxExports = 16
 	// An export may take any time in all, but each exportChunk bytes of it must be
 	// taken within exportStall.
 	exportChunk = 64 << 10
@@ -39,7 +41,7 @@ type exportParams struct {
 // exporter streams the logs of a node.
 type exporter struct {
 	*Server
-	slots chan struct{}
+	slots *admission.Pool
 	// draining ends when the HTTP server begins to shut down.
 	draining context.Context
 	drain    context.CancelFunc
@@ -47,7 +49,7 @@ type exporter struct {
 }
 
 func (s *Server) routeExports() {
-	e := &exporter{Server: s, slots: make(chan struct{}, maxExports)}
+	e := &exporter{Server: s, slots: admission.NewPool(maxExports, admission.Shares{Key: 1, Realm: 2})}
 	e.draining, e.drain = context.WithCancel(context.Background())
 	s.router.GET(realmPath+"/export", e.serve)
 	s.router.GET(realmPath+"/checkpoint", s.checkpoint)
@@ -85,12 +87,11 @@ func (e *exporter) serve(c echo.Context) error {
 	if err := p.settle(ctx, r, facts.Mark.Position); err != nil {
 		return err
 	}
-	select {
-	case e.slots <- struct{}{}:
-		defer func() { <-e.slots }()
-	default:
-		return newProblem(http.StatusTooManyRequests, "overloaded", "this node is already sending %d exports", maxExports)
+	tenant := passOf(c).tenant
+	if !e.slots.Take(tenant, 1) {
+		return overloaded("a node sends at most %d exports to one key, and fewer while it sends others", maxExports/2)
 	}
+	defer e.slots.Give(tenant, 1)
 	if server, ok := ctx.Value(http.ServerContextKey).(*http.Server); ok {
 		e.hooked.Do(func() { server.RegisterOnShutdown(e.drain) })
 	}

@@ -42,6 +42,7 @@ func (s *Server) EndFeeds() { s.feeds.Stop() }
 func (s *Server) serveFeed(c echo.Context) error {
 	request, err := s.admitFeed(c)
 	if err == nil {
+		passOf(c).dropMemory()
 		err = s.feeds.Serve(c.Request().Context(), c.Response(), request)
 	}
 	switch {

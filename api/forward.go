@@ -135,7 +135,8 @@ func (p *peers) relay(ctx context.Context, c echo.Context, address string, body 
 		return err
 	}
 	copyHeaders(c.Response().Header(), response.Header, replayedHeader, echo.HeaderRetryAfter, echo.HeaderWWWAuthenticate)
-	return c.Blob(response.StatusCode, response.Header.Get(echo.HeaderContentType), answer)
+	passOf(c).dequeue()
+	return writeAnswer(c, response.StatusCode, response.Header.Get(echo.HeaderContentType), answer)
 }
 
 func copyHeaders(to, from http.Header, names ...string) {

@@ -87,5 +87,5 @@ type csvFile struct {
 
 func (f csvFile) send(c echo.Context) error {
 	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": f.name}))
-	return c.Blob(http.StatusOK, "text/csv; charset=utf-8", f.content)
+	return writeAnswer(c, http.StatusOK, "text/csv; charset=utf-8", f.content)
 }

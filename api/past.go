@@ -3,7 +3,8 @@ package api
 import (
 	"context"
 	"fmt"
-	"net/http"
+
+	"github.com/labstack/echo/v4"
 
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/player"
@@ -63,10 +64,6 @@ type PeriodParams struct {
 	ToPosition   int64             `json:"to_position,omitzero" minimum:"1" doc:"The last position that is included."`
 }
 
-// maxScans is how many reads that go through history a node runs at once. Each
-// keeps a core and a connection busy, and other reads need some too.
-const maxScans = 2
-
 // scanning is the parameters of a read that may go through much history.
 type scanning interface{ scans() bool }
 
@@ -74,18 +71,13 @@ func (PeriodParams) scans() bool { return true }
 
 func (p ladderParams) scans() bool { return p.AsOfParams != AsOfParams{} }
 
-// awaitTurn holds back a read that scans while others do, and refuses it to strangers.
-func (s *Server) awaitTurn(ctx context.Context, who caller, params any) (release func(), err error) {
-	if p, ok := params.(scanning); !ok || !p.scans() {
-		return func() {}, nil
+// readInTurn runs a read in its turn, and refuses one that scans to strangers.
+func (s *Server) readInTurn(ctx context.Context, c echo.Context, who caller, params any, read func() error) error {
+	turns := &s.limiters.reads
+	if p, ok := params.(scanning); ok && p.scans() {
+		if turns = &s.limiters.scans; who.sender == "" {
+			return errNoKey
+		}
 	}
-	if who.sender == "" {
-		return nil, errNoKey
-	}
-	select {
-	case s.scans <- struct{}{}:
-		return func() { <-s.scans }, nil
-	case <-ctx.Done():
-		return nil, newProblem(http.StatusTooManyRequests, "overloaded", "too many reads of history are waiting on this node")
-	}
+	return passOf(c).inTurn(ctx, turns, read)
 }

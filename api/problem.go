@@ -94,17 +94,22 @@ func unavailable(format string, args ...any) *problem {
 }
 
 func (s *Server) answerError(err error, c echo.Context) {
+	if !c.Response().Committed {
+		writeProblem(c.Response(), s.problemOfRequest(err, c))
+	}
+}
+
+// problemOfRequest is problemFor, with the router's own errors.
+func (s *Server) problemOfRequest(err error, c echo.Context) *problem {
 	request := c.Request()
 	switch {
-	case c.Response().Committed:
-		return
 	case errors.Is(err, echo.ErrNotFound):
-		err = newProblem(http.StatusNotFound, "unknown_route", "there is no route %.200s; /openapi.json lists them", request.URL.Path)
+		return newProblem(http.StatusNotFound, "unknown_route", "there is no route %.200s; /openapi.json lists them", request.URL.Path)
 	case errors.Is(err, echo.ErrMethodNotAllowed):
-		err = newProblem(http.StatusMethodNotAllowed, "wrong_method", "%.200s does not take %.20s; it takes %s",
+		return newProblem(http.StatusMethodNotAllowed, "wrong_method", "%.200s does not take %.20s; it takes %s",
 			request.URL.Path, request.Method, c.Response().Header().Get(echo.HeaderAllow))
 	}
-	writeProblem(c.Response(), s.problemFor(err))
+	return s.problemFor(err)
 }
 
 func writeProblem(w http.ResponseWriter, p *problem) {

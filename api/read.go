@@ -72,15 +72,17 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 		if err := bindParams(c, params); err != nil {
 			return err
 		}
-		release, err := s.awaitTurn(ctx, who, params)
-		if err != nil {
+		// Readers wait for the views together, so that takes no turn.
+		views := s.Views.Realm(r.ID())
+		if err := views.Await(ctx, facts.Mark.Position); err != nil {
 			return err
 		}
-		defer release()
 		var result any
-		err = s.Views.Realm(r.ID()).Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
-			result, err = entry.run(params, &viewer{Reader: reader, realm: r, now: r.Now(), staff: isStaff(who)})
-			return err
+		err = s.readInTurn(ctx, c, who, params, func() error {
+			return views.Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
+				result, err = entry.run(params, &viewer{Reader: reader, realm: r, now: r.Now(), staff: isStaff(who)})
+				return err
+			})
 		})
 		if err != nil {
 			return err
@@ -99,7 +101,10 @@ func isStaff(who caller) bool { return who.role == access.Admin || who.role == a
 func (s *Server) admitReader(ctx context.Context, c echo.Context, to audience) (caller, *commands.Realm, *realm.Facts, error) {
 	who, err := s.identify(c)
 	anonymous := errors.Is(err, errNoKey) && to == everyone
-	if err != nil && !anonymous {
+	if anonymous {
+		err = s.admitStranger(c, s.limiters.keylessRates)
+	}
+	if err != nil {
 		return who, nil, nil, err
 	}
 	r, err := s.enter(c, who)

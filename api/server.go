@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -33,6 +32,7 @@ type Config struct {
 	MasterKeys MasterKeys
 	// PeerTLS says whom to trust when other nodes serve TLS.
 	PeerTLS *tls.Config
+	Limits  Limits
 	Metrics Metrics
 	Logger  *slog.Logger
 }
@@ -54,7 +54,7 @@ type Server struct {
 	router   *echo.Echo
 	peers    *peers
 	feeds    *feed.Hub
-	scans    chan struct{}
+	limiters *limiters
 	openAPI  func() ([]byte, error)
 }
 
@@ -64,11 +64,11 @@ const realmPath = "/v1/realms/:realm"
 func New(config Config) *Server {
 	s := &Server{Config: config, rootHash: sha256.Sum256([]byte(config.RootKey)), router: echo.New(), openAPI: sync.OnceValues(OpenAPI)}
 	s.feeds = feed.NewHub(feed.DefaultLimits, config.Metrics, config.Logger)
-	s.peers, s.scans = newPeers(s), make(chan struct{}, maxScans)
+	s.peers, s.limiters = newPeers(s), newLimiters(config.Limits)
 	e := s.router
 	e.Logger.SetOutput(io.Discard)
 	e.HTTPErrorHandler = s.answerError
-	e.Use(s.observe)
+	e.Use(s.observe, s.guard)
 
 	s.routeConsole()
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", healthy)
@@ -132,29 +132,10 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// readBody returns the request's body, unless it has more than limit bytes.
-func readBody(c echo.Context, limit int64) ([]byte, error) {
-	request := c.Request()
-	if request.ContentLength > limit {
-		return nil, tooLarge(limit)
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, limit))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, tooLarge(limit)
-	} else if err != nil {
-		return nil, newProblem(http.StatusBadRequest, "invalid_request", "the body did not arrive whole: %v", err)
-	}
-	return body, nil
-}
-
-func tooLarge(limit int64) *problem {
-	return newProblem(http.StatusRequestEntityTooLarge, "too_large", "the body has more than %d bytes", limit)
-}
-
 func writeJSON[T any](c echo.Context, status int, value T) error {
 	body, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return c.Blob(status, echo.MIMEApplicationJSON, append(body, '\n'))
+	return writeAnswer(c, status, echo.MIMEApplicationJSON, append(body, '\n'))
 }

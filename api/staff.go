@@ -76,12 +76,11 @@ func (s *Server) serveDirectRead(entry *directRead) echo.HandlerFunc {
 		if err := bindParams(c, params); err != nil {
 			return err
 		}
-		release, err := s.awaitTurn(ctx, who, params)
-		if err != nil {
+		var result any
+		err = s.readInTurn(ctx, c, who, params, func() (err error) {
+			result, err = entry.answer(ctx, params, place{Server: s, realm: r, head: facts.Mark.Position})
 			return err
-		}
-		defer release()
-		result, err := entry.answer(ctx, params, place{Server: s, realm: r, head: facts.Mark.Position})
+		})
 		if err != nil {
 			return err
 		}

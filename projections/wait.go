@@ -40,6 +40,12 @@ func (p *Projector) Admit(ctx context.Context) error {
 	return err
 }
 
+// Await returns once the views include a position.
+func (p *Projector) Await(ctx context.Context, position int64) error {
+	_, err := p.await(ctx, position, nil)
+	return err
+}
+
 // await returns a standing, other than stale, that reaches a position.
 func (p *Projector) await(ctx context.Context, position int64, stale *standing) (*standing, error) {
 	for {

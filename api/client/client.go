@@ -183,7 +183,7 @@ func (c *Client) stubbornly(ctx context.Context, attempt func() (progress bool, 
 func passing(err error) bool {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		switch problem.Status {
-		case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		case http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 			return true
 		}
 		return false

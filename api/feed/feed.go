@@ -21,8 +21,9 @@ import (
 
 // Limits bound the feeds of one node.
 type Limits struct {
-	Readers       int
-	ReadersPerKey int
+	Readers         int
+	ReadersPerRealm int
+	ReadersPerKey   int
 	// KeepAlive is the longest that a feed is silent.
 	KeepAlive time.Duration
 	// Stall is how long a reader may take to accept one page. It must be well
@@ -30,9 +31,9 @@ type Limits struct {
 	Stall time.Duration
 }
 
-// DefaultLimits leave half of a node's readers to other keys, and keep a feed
-// alive through the usual proxies.
-var DefaultLimits = Limits{Readers: 4096, ReadersPerKey: 2048, KeepAlive: 10 * time.Second, Stall: 30 * time.Second}
+// DefaultLimits leave half of a node's readers to other keys and a quarter to other
+// realms, and keep a feed alive through the usual proxies.
+var DefaultLimits = Limits{Readers: 4096, ReadersPerRealm: 3072, ReadersPerKey: 2048, KeepAlive: 10 * time.Second, Stall: 30 * time.Second}
 
 // maxStoreReads is how many readers may catch up from the store at once, so that
 // they leave its connections and the processors to the writers.
@@ -85,16 +86,18 @@ type Hub struct {
 	stop       context.CancelFunc
 
 	// readers changes only while mu is held.
-	readers atomic.Int64
-	mu      sync.Mutex
-	perKey  map[string]int
+	readers  atomic.Int64
+	mu       sync.Mutex
+	perKey   map[string]int
+	perRealm map[string]int
 }
 
 // NewHub returns a hub with no readers.
 func NewHub(limits Limits, metrics Metrics, logger *slog.Logger) *Hub {
 	h := &Hub{
 		limits: limits, metrics: metrics, logger: logger,
-		frames: frames{byKey: map[frameKey]*frame{}}, storeReads: make(chan struct{}, maxStoreReads), perKey: map[string]int{},
+		frames: frames{byKey: map[frameKey]*frame{}}, storeReads: make(chan struct{}, maxStoreReads),
+		perKey: map[string]int{}, perRealm: map[string]int{},
 	}
 	h.running, h.stop = context.WithCancel(context.Background())
 	return h
@@ -126,13 +129,13 @@ func (h *Hub) MarkAt(ctx context.Context, source Source, position int64) (commit
 // Serve streams a feed until it ends. It returns an error only if it has
 // written nothing.
 func (h *Hub) Serve(ctx context.Context, w http.ResponseWriter, request Request) error {
-	if err := h.enter(request.Sender); err != nil {
+	if err := h.enter(request.Source.ID(), request.Sender); err != nil {
 		return err
 	}
 	h.metrics.FeedOpened(request.Source.ID())
 	end := unavailable
 	defer func() {
-		h.leave(request.Sender)
+		h.leave(request.Source.ID(), request.Sender)
 		h.metrics.FeedEnded(request.Source.ID(), string(end))
 	}()
 	r := &reader{Request: request, hub: h, wire: newWire(w, h.limits.Stall), mark: request.After, told: request.After.Position}
@@ -140,7 +143,7 @@ func (h *Hub) Serve(ctx context.Context, w http.ResponseWriter, request Request)
 	return nil
 }
 
-func (h *Hub) enter(sender string) error {
+func (h *Hub) enter(realmID, sender string) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
@@ -150,16 +153,20 @@ func (h *Hub) enter(sender string) error {
 		return fmt.Errorf("%w: a node serves at most %d; try another node", ErrTooMany, h.limits.Readers)
 	case h.perKey[sender] >= h.limits.ReadersPerKey:
 		return fmt.Errorf("%w: one API key holds at most %d on a node", ErrTooMany, h.limits.ReadersPerKey)
+	case h.perRealm[realmID] >= h.limits.ReadersPerRealm:
+		return fmt.Errorf("%w: one realm has at most %d on a node", ErrTooMany, h.limits.ReadersPerRealm)
 	}
 	h.readers.Add(1)
+	h.perRealm[realmID]++
 	h.perKey[sender]++
 	return nil
 }
 
-func (h *Hub) leave(sender string) {
+func (h *Hub) leave(realmID, sender string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.readers.Add(-1)
+	h.perRealm[realmID]--
 	if h.perKey[sender]--; h.perKey[sender] == 0 {
 		delete(h.perKey, sender)
 	}

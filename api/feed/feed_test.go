@@ -164,7 +164,7 @@ func (r *rig) flood() {
 	}
 }
 
-var brisk = Limits{Readers: 2, ReadersPerKey: 2, KeepAlive: 20 * time.Millisecond, Stall: hangGuard}
+var brisk = Limits{Readers: 2, ReadersPerRealm: 2, ReadersPerKey: 2, KeepAlive: 20 * time.Millisecond, Stall: hangGuard}
 
 func TestKeepAlivesOutlastTheServersTimeoutsAndMoveAFilteredID(t *testing.T) {
 	t.Parallel()
@@ -212,7 +212,7 @@ func TestStoppingEndsAStalledFeedAndRefusesNewOnes(t *testing.T) {
 		time.Sleep(200 * time.Millisecond) // The buffers fill.
 		r.hub.Stop()
 		r.endsAs(stopping)
-		if err := r.hub.enter("other"); !errors.Is(err, ErrStopping) {
+		if err := r.hub.enter("main", "other"); !errors.Is(err, ErrStopping) {
 			r.Errorf("a new feed gets %v", err)
 		}
 	})
@@ -235,6 +235,13 @@ func TestARestoredLogEndsTheFeed(t *testing.T) {
 	})
 }
 
+func TestARealmLeavesReadersToOthers(t *testing.T) {
+	hub := NewHub(Limits{Readers: 2, ReadersPerRealm: 1, ReadersPerKey: 1}, nil, nil)
+	if first, second, other := hub.enter("x", "a"), hub.enter("x", "b"), hub.enter("y", "c"); first != nil || !errors.Is(second, ErrTooMany) || other != nil {
+		t.Errorf("a realm's two feeds get %v and %v, and another's %v", first, second, other)
+	}
+}
+
 func TestReadersAreBounded(t *testing.T) {
 	limits := brisk
 	limits.ReadersPerKey = 1
@@ -243,7 +250,7 @@ func TestReadersAreBounded(t *testing.T) {
 		if refusal, _ := io.ReadAll(r.open("").Body); !strings.Contains(string(refusal), "one API key holds at most 1") {
 			r.Errorf("a second feed of the key gets %q", refusal)
 		}
-		if a, b := r.hub.enter("a"), r.hub.enter("b"); a != nil || !errors.Is(b, ErrTooMany) {
+		if a, b := r.hub.enter("x", "a"), r.hub.enter("y", "b"); a != nil || !errors.Is(b, ErrTooMany) {
 			r.Errorf("the node's second and third feeds get %v and %v", a, b)
 		}
 		_ = first.Body.Close()

@@ -27,6 +27,7 @@ const (
 func newServeCommand() *cobra.Command {
 	var options ledger.Options
 	var testClock, logLevel, logFormat string
+	var proxies []string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the ledger",
@@ -39,6 +40,9 @@ func newServeCommand() *cobra.Command {
 			}
 			if options.KeyCache < 0 || options.KeyCache > maxKeyCache {
 				return fmt.Errorf("--key-cache must be from 0 to %d", maxKeyCache)
+			}
+			if err := settleLimits(&options, proxies); err != nil {
+				return err
 			}
 			if testClock != "" {
 				start, err := calendar.ParseInstant(testClock)
@@ -62,6 +66,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&options.TLSCert, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
 	flags.StringVar(&options.TLSKey, "tls-key", "", "the certificate's private key `file`")
 	flags.StringVar(&options.TLSCA, "tls-ca", "", "a PEM `file` of the authorities that sign other nodes' certificates")
+	limitFlags(flags, &options, &proxies)
 	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error; debug logs each request")
 	flags.StringVar(&logFormat, "log-format", "text", "text or json")
 	return cmd

@@ -39,6 +39,9 @@ func malformed(format string, args ...any) *Malformed {
 // *Malformed.
 func Decode(raw []byte, into any) error {
 	raw = bytes.TrimPrefix(raw, []byte("\uFEFF"))
+	if err := checkShape(raw); err != nil {
+		return err
+	}
 	var loose any
 	if err := json.Unmarshal(raw, &loose); err != nil {
 		return Explain(raw, err)

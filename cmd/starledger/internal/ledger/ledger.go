@@ -57,7 +57,11 @@ type Options struct {
 	TLSCert       string
 	TLSKey        string
 	TLSCA         string
-	Logger        *slog.Logger
+	// ClientTimeout and MaxConnections have defaults.
+	ClientTimeout  time.Duration
+	MaxConnections int
+	Limits         api.Limits
+	Logger         *slog.Logger
 }
 
 // Ledger is a node that is serving.
@@ -73,6 +77,8 @@ type Ledger struct {
 	Notice string
 	// Failed yields an error if the node stops serving by itself.
 	Failed <-chan error
+	// Routes has the method and pattern of everything that the node serves.
+	Routes []string
 
 	options Options
 	ring    *keyfile.Keyring
@@ -159,7 +165,7 @@ func (l *Ledger) start(ctx context.Context) error {
 		return err
 	}
 
-	server := api.New(api.Config{Node: node, Views: views, RootKey: l.RootKey, PeerTLS: tls.peers, Metrics: gauges, Logger: o.Logger})
+	server := api.New(api.Config{Node: node, Views: views, RootKey: l.RootKey, PeerTLS: tls.peers, Limits: o.Limits, Metrics: gauges, Logger: o.Logger})
 	server.MasterKeys = api.MasterKeys{Current: l.ring.Current(), Held: l.ring.IDs()}
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var watcher sync.WaitGroup
@@ -170,6 +176,7 @@ func (l *Ledger) start(ctx context.Context) error {
 		return nil
 	})
 	l.http.RegisterOnShutdown(server.EndFeeds)
+	l.Routes = server.Routes()
 	server.Settle(ctx)
 	l.gate.Open(server)
 	return nil

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -13,15 +14,21 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"starledger/api/admission"
 )
 
-// The limits on a connection, so that a slow or silent client holds nothing for long.
+// The limits on connections, so that slow or silent clients hold little, and not for long.
 const (
-	headerTimeout  = 10 * time.Second
-	requestTimeout = 30 * time.Second
-	answerTimeout  = 60 * time.Second
-	idleTimeout    = 2 * time.Minute
+	// DefaultClientTimeout is the time to send a request. Its headers get a third of
+	// that, its answer twice that, and an idle connection four times that.
+	DefaultClientTimeout = 30 * time.Second
+	// DefaultMaxConnections is more than the requests and feeds that a node admits.
+	DefaultMaxConnections = 16_384
+
 	maxHeaderBytes = 16 << 10
+	// maxStreamBuffer is what an HTTP/2 connection may send ahead of the handlers.
+	maxStreamBuffer = 256 << 10
 )
 
 type tlsConfigs struct {
@@ -64,13 +71,15 @@ func Trusting(caFile string) (*tls.Config, error) {
 
 // serve starts to answer on a listener, through the gate.
 func (l *Ledger) serve(listener net.Listener, secure *tls.Config) {
+	timeout := cmp.Or(l.options.ClientTimeout, DefaultClientTimeout)
 	l.http = &http.Server{
 		Handler: &l.gate, TLSConfig: secure, ErrorLog: slog.NewLogLogger(l.options.Logger.Handler(), slog.LevelDebug),
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: answerTimeout,
-		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: timeout / 3, ReadTimeout: timeout, WriteTimeout: 2 * timeout,
+		IdleTimeout: 4 * timeout, MaxHeaderBytes: maxHeaderBytes,
 		// A stream's own deadline cannot free it from an HTTP/2 connection that takes nothing.
-		HTTP2: &http.HTTP2Config{WriteByteTimeout: requestTimeout},
+		HTTP2: &http.HTTP2Config{WriteByteTimeout: timeout, MaxReceiveBufferPerConnection: maxStreamBuffer},
 	}
+	admission.LimitConnections(l.http, cmp.Or(l.options.MaxConnections, DefaultMaxConnections))
 	l.URL = urlOf(l.options, listener.Addr(), "localhost")
 	if secure == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		l.options.Logger.Warn("serving plain HTTP beyond this machine, so keys travel readable; use --tls-cert, or a proxy that ends TLS")

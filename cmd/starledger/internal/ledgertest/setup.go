@@ -129,6 +129,9 @@ func (n *Node) Restart() {
 	n.Ready()
 }
 
+// Routes has the method and pattern of everything that the running ledger serves.
+func (n *Node) Routes() []string { return n.running.Routes }
+
 // Stop shuts the ledger down cleanly.
 func (n *Node) Stop() {
 	if n.running != nil {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"starledger/cmd/starledger/internal/ledgertest"
 	"starledger/commands/catalogue"
 )
 
@@ -114,70 +113,6 @@ func theTestClockOnlyMovesForward(w world) {
 	l.Restart()
 	for _, realm := range []string{"main", "before", "after"} {
 		l.In(realm).Send("register-player", `{"player":"ann"}`).OK().Has("at", `"2027-02-01T00:00:00Z"`)
-	}
-}
-
-func TestEachRoleReachesOnlyItsOwnRoutes(t *testing.T) {
-	root := embedded(t).serve(small.With("public: true", "matches: {}", "ladders: [{id: top}]"))
-	root.Register("ann")
-	duel := root.StartDuel("ann", 1).Get("result.duel").Str
-	private := root.CreateRealm("private", small)
-	callers := []ledgertest.Caller{
-		root.Caller, root.NewKey("admin"), root.NewKey("auditor"), root.NewKey("server"),
-		root.As(""), root.As("sl_main_key-0_wrong"), private.NewKey("admin").In("main"),
-	}
-	// The statuses are for the callers above. A 400 shows that the role got through.
-	const (
-		keyed    = "200 200 200 200 401 401 403"
-		public   = "200 200 200 200 200 401 403"
-		play     = "400 400 403 400 401 401 403"
-		admin    = "400 400 403 403 401 401 403"
-		rootOnly = "400 403 403 403 401 401 403"
-	)
-	routes := map[string]string{
-		"GET players/ann": keyed, "GET players/ann/cards": keyed, "GET players/ann/movements": keyed, "GET players/ann/limits": keyed,
-		"GET players/ann/odds?opponent=1&rank=S&axis=POW": keyed, "GET keys": "200 200 200 403 401 401 403",
-		"GET rules": public, "GET rules/versions": public, "GET odds?opponent=1&rank=S&axis=POW": public, "GET draws/" + duel: public,
-		"POST commands": play, "POST /v1/realms": rootOnly, "POST /v1/test-clock": rootOnly, "GET /v1/realms": "200 403 403 403 401 401 403",
-		"GET /v1/realms/private/rules": "200 403 403 403 401 401 200", "GET /v1/realms/nowhere/rules": "404 403 403 403 401 401 403",
-	}
-	for _, command := range catalogue.Commands {
-		routes["POST commands/"+command.Name] = play
-	}
-	for name := range strings.FieldsSeq(`import-player grant remove transfer-stars void-duel void-trade void-match cancel-match
-		set-arena delete-arena publish-rules create-key revoke-key`) {
-		routes["POST commands/"+name], routes["POST previews/"+name] = admin, admin
-	}
-	for path := range strings.FieldsSeq(`deck packs trading trades duels purchases challenges profile matches head-to-head/ann
-		presence opponents may-run?command=msg hears/ann audience snapshots freezes`) {
-		routes["GET players/ann/"+path] = keyed
-	}
-	for _, path := range []string{"duels/" + duel, "trades", "matches", "cards/1/holders", "flows", "freezes", "staff/ann/freezes", "arenas"} {
-		routes["GET "+path] = keyed
-	}
-	for _, path := range []string{"packs", "ladders", "ladders/top", "ladders/top/players/ann"} {
-		routes["GET "+path] = public
-	}
-	routes["GET flags"], routes["POST previews"] = routes["GET keys"], play
-	for path := range strings.FieldsSeq(`players player-search?q=a status rules/diff?from=1 rules/files`) {
-		routes["GET "+path] = routes["GET keys"]
-	}
-	routes["GET days"], routes["GET players/ann/stars"], routes["GET player-names?players=ann"], routes["POST rules/check"] = keyed, keyed, keyed, admin
-	for route, want := range routes {
-		method, path, _ := strings.Cut(route, " ")
-		var got []string
-		for _, caller := range callers {
-			got = append(got, fmt.Sprint(caller.Do(method, path, "k", "").Status))
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%s answers %v, want %s", route, got, want)
-		}
-	}
-	for i, want := range []bool{true, true, true, false, false} {
-		body := callers[i].Get("rules").OK().Body + callers[i].Get("rules/versions").OK().Body
-		if strings.Contains(body, "00000001") != want || strings.Contains(body, "digest") != want {
-			t.Errorf("caller %d should see passwords and digests: %t, but gets %s", i, want, body)
-		}
 	}
 }
 

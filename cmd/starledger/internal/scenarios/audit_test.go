@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"starledger/aggregates/checkpoint"
+	"starledger/cmd/starledger/internal/ledgertest"
 	"starledger/projections/audit"
 )
 
@@ -28,5 +29,5 @@ func TestGoldenLogsVerify(t *testing.T) {
 }
 
 func TestTheGoldenScriptVerifiesAsItIsPlayedToday(t *testing.T) {
-	verified(t, played(t).Get("export").OK().Body, audit.Options{})
+	verified(t, played(t, ledgertest.Embedded).Get("export").OK().Body, audit.Options{})
 }

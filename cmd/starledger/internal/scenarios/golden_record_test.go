@@ -51,8 +51,8 @@ func (e exchange) send(c ledgertest.Caller) ledgertest.Response {
 	return c.Do(e.Method, e.Path, e.Key, e.Body).Is(e.Status)
 }
 
-func goldenOptions(t testing.TB, game ledgertest.Game) ledger.Options {
-	options := ledgertest.Embedded.Prepare(t).Options(t, game)
+func goldenOptions(t testing.TB, setup ledgertest.Setup, game ledgertest.Game) ledger.Options {
+	options := setup.Prepare(t).Options(t, game)
 	must(t, os.WriteFile(filepath.Join(options.Data, "master.key"), []byte(goldenMasterKey), 0o600))
 	return options
 }
@@ -60,6 +60,7 @@ func goldenOptions(t testing.TB, game ledgertest.Game) ledger.Options {
 // recorder sends requests and keeps them.
 type recorder struct {
 	*ledgertest.Node
+	setup     ledgertest.Setup
 	exchanges []exchange
 	samples   samples
 	// reads wait for the end, since that is where they are repeated.
@@ -68,8 +69,8 @@ type recorder struct {
 }
 
 // played returns a ledger on which the golden script has been played.
-func played(t testing.TB) *recorder {
-	r := &recorder{Node: ledgertest.Serve(t, goldenOptions(t, goldenGame())), samples: newSamples()}
+func played(t testing.TB, setup ledgertest.Setup) *recorder {
+	r := &recorder{Node: ledgertest.Serve(t, goldenOptions(t, setup, goldenGame())), setup: setup, samples: newSamples()}
 	playGolden(r)
 	return r
 }
@@ -100,13 +101,13 @@ func (r *recorder) later(paths ...string) { r.reads = append(r.reads, paths...) 
 func (r *recorder) restore() {
 	export := r.Get("export").OK().Body
 	r.Stop()
-	r.Options = goldenOptions(r.T, nil)
+	r.Options = goldenOptions(r.T, r.setup, nil)
 	importExport(r.T, r.Options, []byte(export), true)
 	r.Restart()
 }
 
 func recordGolden(t testing.TB, dir string) {
-	r := played(t)
+	r := played(t, ledgertest.Embedded)
 	for _, route := range readPaths() {
 		if !slices.Contains(unrecorded, route) {
 			r.keep(exchange{Method: "GET", Path: r.samples.fill(route), Route: route, Status: 200})

@@ -72,7 +72,7 @@ func (g golden) unpacked(t testing.TB) ledger.Options {
 
 // imported returns the options of a ledger into which the export was imported.
 func (g golden) imported(t testing.TB) ledger.Options {
-	options := goldenOptions(t, nil)
+	options := goldenOptions(t, ledgertest.Embedded, nil)
 	importExport(t, options, g.file(t, "log.jsonl"), false)
 	return options
 }

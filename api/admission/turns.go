@@ -1,0 +1,85 @@
+package admission
+
+import (
+	"context"
+	"sync"
+)
+
+// Turns bound how many pieces of work run at once. Work queues first behind its
+// own key's, then its realm's, then the node's. So however much one key sends,
+// others find at most PerKey of it ahead of them.
+type Turns struct {
+	PerKey, PerRealm, PerNode int
+	// Waiting is how many of one key's may queue.
+	Waiting int
+
+	mu    sync.Mutex
+	lines map[lineID]*line
+}
+
+type lineID struct {
+	Tenant
+	level int
+}
+
+// line exists while anyone runs or waits in it.
+type line struct {
+	slots chan struct{}
+	users int
+}
+
+// Take waits for a turn, which done ends. It returns false if ctx ends first, and at
+// once if the key's queue is full.
+func (t *Turns) Take(ctx context.Context, who Tenant) (done func(), ok bool) {
+	ids := [...]lineID{{who, 0}, {Tenant{Realm: who.Realm}, 1}, {Tenant{}, 2}}
+	lines, ok := t.join(ids)
+	if !ok {
+		return nil, false
+	}
+	held := 0
+	done = func() {
+		for _, l := range lines[:held] {
+			<-l.slots
+		}
+		t.leave(ids)
+	}
+	for _, l := range lines {
+		select {
+		case l.slots <- struct{}{}:
+			held++
+		case <-ctx.Done():
+			done()
+			return nil, false
+		}
+	}
+	return done, true
+}
+
+func (t *Turns) join(ids [3]lineID) (lines [3]*line, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if own := t.lines[ids[0]]; own != nil && own.users >= t.PerKey+t.Waiting {
+		return lines, false
+	}
+	if t.lines == nil {
+		t.lines = map[lineID]*line{}
+	}
+	for i, slots := range [...]int{t.PerKey, t.PerRealm, t.PerNode} {
+		if lines[i] = t.lines[ids[i]]; lines[i] == nil {
+			lines[i] = &line{slots: make(chan struct{}, slots)}
+			t.lines[ids[i]] = lines[i]
+		}
+		lines[i].users++
+	}
+	return lines, true
+}
+
+func (t *Turns) leave(ids [3]lineID) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, id := range ids {
+		if t.lines[id].users--; t.lines[id].users == 0 {
+			delete(t.lines, id)
+		}
+	}
+}
