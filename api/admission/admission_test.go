@@ -97,6 +97,25 @@ func TestAKeyQueuesBehindItself(t *testing.T) {
 	}
 }
 
+func TestWorkThatWouldWaitTooLongIsRefusedAtOnce(t *testing.T) {
+	turns, ids := &Turns{PerKey: 1, PerRealm: 1, PerNode: 1, Waiting: 100}, [3]lineID{{level: 0}, {level: 1}, {level: 2}}
+	queue := func() (length int) {
+		for _, ok := turns.join(ids); ok; _, ok = turns.join(ids) {
+			length++
+		}
+		return length
+	}
+	if length := queue(); length != 101 {
+		t.Fatalf("%d run or wait, while nothing is known of their turns", length)
+	}
+	for range 100 {
+		turns.leave(ids, time.Now().Add(-time.Second))
+	}
+	if length := queue(); length < 1 || length > 3 {
+		t.Errorf("%d wait, although a turn takes a second", length)
+	}
+}
+
 func TestRatesRefillAndRememberOnlySoManyAddresses(t *testing.T) {
 	rates, now := NewRates(2), time.Now()
 	allowed := func(at time.Time) (count int) {

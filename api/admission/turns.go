@@ -3,6 +3,15 @@ package admission
 import (
 	"context"
 	"sync"
+	"time"
+)
+
+const (
+	// longestQueue is how much work a key may have queued, going by its recent turns.
+	// Work that would wait longer is better refused at once.
+	longestQueue = 2 * time.Second
+	// recentTurns is enough that one slow turn refuses nothing.
+	recentTurns = 64
 )
 
 // Turns bound how many pieces of work run at once. Work queues first behind its
@@ -26,22 +35,24 @@ type lineID struct {
 type line struct {
 	slots chan struct{}
 	users int
+	// turn is about how long each of a key's recent turns took.
+	turn time.Duration
 }
 
 // Take waits for a turn, which done ends. It returns false if ctx ends first, and at
-// once if the key's queue is full.
+// once if the key's queue is too long.
 func (t *Turns) Take(ctx context.Context, who Tenant) (done func(), ok bool) {
 	ids := [...]lineID{{who, 0}, {Tenant{Realm: who.Realm}, 1}, {Tenant{}, 2}}
 	lines, ok := t.join(ids)
 	if !ok {
 		return nil, false
 	}
-	held := 0
+	held, began := 0, time.Time{}
 	done = func() {
 		for _, l := range lines[:held] {
 			<-l.slots
 		}
-		t.leave(ids)
+		t.leave(ids, began)
 	}
 	for _, l := range lines {
 		select {
@@ -52,13 +63,14 @@ func (t *Turns) Take(ctx context.Context, who Tenant) (done func(), ok bool) {
 			return nil, false
 		}
 	}
+	began = time.Now()
 	return done, true
 }
 
 func (t *Turns) join(ids [3]lineID) (lines [3]*line, ok bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if own := t.lines[ids[0]]; own != nil && own.users >= t.PerKey+t.Waiting {
+	if own := t.lines[ids[0]]; own != nil && t.tooLong(own) {
 		return lines, false
 	}
 	if t.lines == nil {
@@ -74,9 +86,18 @@ func (t *Turns) join(ids [3]lineID) (lines [3]*line, ok bool) {
 	return lines, true
 }
 
-func (t *Turns) leave(ids [3]lineID) {
+func (t *Turns) tooLong(own *line) bool {
+	waiting := own.users - t.PerKey
+	return waiting >= t.Waiting || time.Duration(waiting/t.PerKey)*own.turn > longestQueue
+}
+
+// leave gets a zero time from work that never began.
+func (t *Turns) leave(ids [3]lineID, began time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if own := t.lines[ids[0]]; !began.IsZero() {
+		own.turn += (time.Since(began) - own.turn) / recentTurns
+	}
 	for _, id := range ids {
 		if t.lines[id].users--; t.lines[id].users == 0 {
 			delete(t.lines, id)

@@ -198,6 +198,18 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("id,cards,created_at\na,35x2,2024-03-01 12:00+05\nTotal,,\n")
 	f.Add(`{"players":[{"id":"a","cards":[{"id":1},[2,3]],"stars":1e3,"created":{"$date":1}}]}`)
+	for _, seed := range []string{
+		"player,name,stars,cards,bound_cards,created_at,beaten,online_wins,welcome_pack_opened\nann,Ñu,1500,35x2,7,2024-03-01T17:00:00Z,2 1,4,yes\n",
+		"\uFEFFAll;;\n\nUUID;Coins;Collection;Joined\n{069A79F4-44E9-4726-A5BE-FCA90E38AAF5};1.500,00;\"35;35\";13/03/24 1:00 PM GMT-05\nTotal;1.500,00\n",
+		" player_id | cards | created\n---+---+---\n bob | {35,35} | 2024-03-01 17:00:00+00\n(1 row)\n",
+		"uuid\tcards\tcreated_at\nann\t35:2\t1709312400000\nbob\t\\N\t45352.5\n",
+		"player,card,copies\nann,1,2\nann,2,1\n",
+		`{"players":[{"playerId":"ann","coins":1.5e3,"createdAt":{"$date":{"$numberLong":"1709312400000"}},"cards":[{"id":35,"count":2,"bound":true}],"beaten":{"1":3}}]}`,
+		`{"player":"ann","cards":{"35":2}}` + "\n# note\n" + `{"player":"bob","cards":[[[[1]]]]}`,
+		`{"ann":{"stars":1}}`, "\xff\xfep\x00",
+	} {
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		first := read(text, defaults)
 		if len(first.Players)+len(first.Faults) == 0 {

@@ -32,7 +32,7 @@ const (
 // routesByReach has every route. A path with no leading slash is in the realm, and a
 // method is GET unless it is given before a colon.
 var routesByReach = map[reach]string{
-	anyone:   `/ /healthz HEAD:/healthz /readyz HEAD:/readyz /metrics /openapi.json`,
+	anyone:   `/ /healthz HEAD:/healthz /readyz HEAD:/readyz /metrics /openapi.json /reference`,
 	ifPublic: `rules rules/versions odds draws/{draw} packs ladders ladders/{ladder} ladders/{ladder}/players/{player}`,
 	keyHolders: `feed duels/{id} trades trades/{id} challenges/{id} matches matches/{id} cards/{card}/holders flows freezes arenas
 		staff/{player}/freezes players/{player} ~/cards ~/movements ~/limits ~/odds ~/deck ~/packs ~/trading ~/trades ~/duels ~/purchases
