@@ -21,7 +21,7 @@ func limitFlags(flags *pflag.FlagSet, options *ledger.Options, proxies *[]string
 	flags.StringSliceVar(proxies, "trusted-proxies", nil, "the `addresses` or CIDR ranges of the proxies whose X-Forwarded-For is believed")
 	flags.IntVar(&options.Limits.KeylessRate, "keyless-rate", api.DefaultKeylessRate, "requests a second that one address may send without a key")
 	flags.IntVar(&options.Limits.FailureRate, "auth-failure-rate", api.DefaultFailureRate, "wrong keys and failed sign-ins a second from one address")
-	flags.IntVar(&options.MaxConnections, "max-connections", ledger.DefaultMaxConnections, "open connections, beyond which the longest unused is closed")
+	flags.IntVar(&options.MaxConnections, "max-connections", ledger.DefaultMaxConnections, "open connections, beyond which one that is not in use is closed")
 	flags.DurationVar(&options.ClientTimeout, "client-timeout", ledger.DefaultClientTimeout, "the `time` that a client has to send a request")
 }
 

@@ -63,6 +63,9 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"--tls-key":    {"--tls-cert", "cert.pem"},
 		"no folder":    {"--rules", "nowhere"},
 		"--log-level":  {"--log-level", "loud"},
+		`"proxy" is`:   {"--trusted-proxies", "10.0.0.0/8, ::1,proxy"},
+		"from 1 to":    {"--keyless-rate", "0"},
+		"10s to 1h":    {"--client-timeout", "1s"},
 	} {
 		message := s.fails(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
 		if contains(t, message, mention); strings.Contains(message, "hunter2") {
