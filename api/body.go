@@ -58,8 +58,10 @@ func (s *Server) parseInTurn(c echo.Context, body []byte, parse func() error) er
 }
 
 // writeAnswer sends an answer, if there is room to keep it until the caller has read it.
+// It first takes the room that the body had, so that a batch is rarely done in vain.
 func writeAnswer(c echo.Context, status int, contentType string, body []byte) error {
-	if err := passOf(c).hold(int64(max(0, len(body)-smallAnswer)) * answerCopies); err != nil {
+	p := passOf(c)
+	if err := p.hold(max(0, requestBytes+int64(len(body)-smallAnswer)*answerCopies-max(p.bytes, requestBytes))); err != nil {
 		return err
 	}
 	return c.Blob(status, contentType, body)

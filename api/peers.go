@@ -29,7 +29,9 @@ const (
 // peers are the other nodes, as far as the log names them as writers.
 type peers struct {
 	server *Server
-	client *http.Client
+	// Probes have connections of their own. If they queued behind commands, a busy
+	// writer would be taken for gone.
+	client, prober *http.Client
 
 	mu        sync.Mutex
 	lifelines map[string]lifeline
@@ -42,7 +44,7 @@ type lifeline struct {
 }
 
 func newPeers(s *Server) *peers {
-	return &peers{server: s, client: newPeerClient(s), lifelines: map[string]lifeline{}}
+	return &peers{server: s, client: newPeerClient(s), prober: newPeerClient(s), lifelines: map[string]lifeline{}}
 }
 
 func (p *peers) lifeline(address string) context.Context {
@@ -85,6 +87,7 @@ func (p *peers) writers() map[realm.WriterElected][]*commands.Realm {
 
 func (p *peers) watch(ctx context.Context) {
 	defer p.client.CloseIdleConnections()
+	defer p.prober.CloseIdleConnections()
 	self := p.server.Node.Self()
 	for {
 		select {
@@ -133,7 +136,7 @@ func (p *peers) probe(ctx context.Context, node realm.WriterElected) error {
 	if err != nil {
 		return err
 	}
-	response, err := p.client.Do(request)
+	response, err := p.prober.Do(request)
 	if err != nil {
 		return err
 	}
