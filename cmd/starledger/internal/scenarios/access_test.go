@@ -172,41 +172,45 @@ func (w walk) commands(t *testing.T) {
 // secrets looks for what only staff may see in all that each caller can get.
 func (w walk) secrets(t *testing.T, head int64) {
 	log := "[" + strings.ReplaceAll(strings.TrimSpace(w.Get("export").OK().Body), "\n", ",") + "]"
-	stored := func(event, field string) *regexp.Regexp {
+	stored := func(event, field string) []string {
 		values := texts(gjson.Get(log, fmt.Sprintf(`#.events|@flatten|#(type%%"%s.*")#.data.%s`, event, field)))
 		if len(values) == 0 {
 			t.Fatalf("no %s has %s", event, field)
 		}
 		for i, value := range values {
-			values[i] = regexp.QuoteMeta(value[:min(len(value), 64)])
+			values[i] = value[:min(len(value), 64)]
 		}
-		return regexp.MustCompile(strings.Join(values, "|"))
+		return values
 	}
-	forStaff := map[string]*regexp.Regexp{
-		"shop passwords": regexp.MustCompile(`\b0000000[1-7]\b`),
+	var passwords []string
+	for card := 1; card <= 7; card++ {
+		passwords = append(passwords, fmt.Sprintf(`"%08d`, card), fmt.Sprintf(" %08d", card), fmt.Sprintf(",%08d", card))
+	}
+	forStaff := map[string][]string{
+		"shop passwords": passwords,
 		"packed rules":   stored("Rules*", "packed"), "rule-set digests": stored("Rules*", "digest"),
 		"key hashes": stored("KeyCreated", "hash"), "address hashes": stored("AddressSeen", "address"),
 	}
 	for i, caller := range w.callers {
-		_, seen := feedUntil(caller, head)
+		_, feed := feedUntil(caller, head)
+		answers := []string{feed}
 		paths := slices.Concat(w.reads, []string{"rules?version=2", "matches/" + w.samples["matches"]})
 		for _, path := range slices.DeleteFunc(readPaths(), func(path string) bool { return path == "feed" }) {
 			paths = append(paths, w.samples.fill(path))
 		}
 		for _, path := range paths {
-			seen += caller.Get(path).Body
+			answers = append(answers, caller.Get(path).Body)
 		}
-		if strings.Contains(seen, "192.0.2.1") || strings.Contains(seen, w.serverKey) {
+		if seen := strings.Join(answers, ""); strings.Contains(seen, "192.0.2.1") || strings.Contains(seen, w.serverKey) {
 			t.Errorf("caller %d can read an IP address or an API key", i)
 		}
 		for _, e := range w.exchanges {
-			seen += caller.Do(e.Method, e.Path, e.Key, e.Body).Body
+			answers = append(answers, caller.Do(e.Method, e.Path, e.Key, e.Body).Body)
 		}
-		for name, secret := range forStaff {
-			if at, staff := secret.FindStringIndex(seen), i < 3; at == nil && staff {
-				t.Errorf("caller %d is staff, and sees no %s", i, name)
-			} else if at != nil && !staff {
-				t.Errorf("caller %d sees %s: %s", i, name, seen[max(0, at[0]-300):at[1]])
+		seen := strings.Join(answers, "")
+		for name, secrets := range forStaff {
+			if sees := slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(seen, secret) }); sees != (i < 3) {
+				t.Errorf("caller %d sees %s: %t, but the first three are staff, and no others", i, name, sees)
 			}
 		}
 	}

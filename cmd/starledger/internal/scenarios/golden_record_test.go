@@ -139,7 +139,7 @@ func recordGolden(t testing.TB, dir string) {
 	}
 }
 
-// importExport does what `starledger import` does, with or without --restore.
+// importExport does what `starledger import` does, as a restore or as a move.
 func importExport(t testing.TB, options ledger.Options, export []byte, restore bool) {
 	must(t, tryImport(t, options, export, restore))
 }
