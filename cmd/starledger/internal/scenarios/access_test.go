@@ -26,21 +26,25 @@ const (
 	staffOnly  reach = "in in in 403 401 401 401 403"
 	players    reach = "in in 403 in 401 401 401 403"
 	admins     reach = "in in 403 403 401 401 401 403"
-	rootOnly   reach = "in 403 403 403 401 401 401 403"
+	// The console's own pages send a header that no key stands in for.
+	ownPages reach = "403 403 403 403 403 403 403 403"
+	rootOnly reach = "in 403 403 403 401 401 401 403"
 )
 
 // routesByReach has every route. A path with no leading slash is in the realm, and a
 // method is GET unless it is given before a colon.
 var routesByReach = map[reach]string{
-	anyone:   `/ /healthz HEAD:/healthz /readyz HEAD:/readyz /metrics /openapi.json /reference`,
+	anyone: `/ /healthz HEAD:/healthz /readyz HEAD:/readyz /metrics /openapi.json /reference
+		HEAD:/ /realms/* HEAD:/realms/* /console/assets/* HEAD:/console/assets/*`,
+	ownPages: `/console/session POST:/console/session DELETE:/console/session /console/api/v1/realms* POST:/console/api/v1/realms*`,
 	ifPublic: `rules rules/versions odds draws/{draw} packs ladders ladders/{ladder} ladders/{ladder}/players/{player}`,
 	keyHolders: `feed duels/{id} trades trades/{id} challenges/{id} matches matches/{id} cards/{card}/holders flows freezes arenas
 		staff/{player}/freezes players/{player} ~/cards ~/movements ~/limits ~/odds ~/deck ~/packs ~/trading ~/trades ~/duels ~/purchases
 		~/challenges ~/profile ~/matches ~/head-to-head/{opponent} ~/presence ~/opponents ~/may-run ~/hears/{speaker} ~/audience
-		~/snapshots ~/freezes ~/statement`,
-	staffOnly: `keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs`,
+		~/snapshots ~/freezes ~/statement ~/stars player-names days`,
+	staffOnly: `keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search status rules/diff rules/files`,
 	players:   `POST:commands POST:previews POST:commands/{name} POST:previews/{name}`,
-	admins:    `POST:rebuild`,
+	admins:    `POST:rebuild POST:rules/check`,
 	rootOnly: `/v1/realms POST:/v1/realms POST:/v1/test-clock /v1/master-keys
 		POST:/v1/peer/realms/{realm}/clock POST:/v1/peer/realms/{realm}/hand-over`,
 }
@@ -143,7 +147,7 @@ func (w walk) routes(t *testing.T, public bool, head int64) {
 				status, _ := feedUntil(c, head)
 				return status
 			}
-			return c.Do(method, w.samples.fill(path), "", "").Status
+			return c.Do(method, strings.Replace(w.samples.fill(path), "/*", "/api.js", 1), "", "").Status
 		})
 	}
 }

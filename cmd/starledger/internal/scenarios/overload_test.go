@@ -167,6 +167,22 @@ func TestAnAddressIsLimitedButNeverItsValidKeys(t *testing.T) {
 	l.NewKey("server").Register("ann")
 }
 
+func TestFailedSignInsAreLimitedButNeverARightOne(t *testing.T) {
+	l := limitedLedger(t, func(o *ledger.Options) { o.Limits.KeylessRate, o.Limits.FailureRate = 1, 1 })
+	signIn := func(key string) int {
+		body := fmt.Sprintf(`{"key":%q}`, key)
+		return dial(l.Caller, "POST /console/session HTTP/1.1\r\nHost: h\r\nStarledger-Console: 1\r\nContent-Length: %d\r\n\r\n%s", len(body), body).status()
+	}
+	failures := 0
+	for failures < 200 && signIn("wrong") == 401 {
+		failures++
+	}
+	untilLimited(t, 200, func() ledgertest.Response { return l.As("").Get("rules") })
+	if right := signIn(l.Key); failures < 30 || failures == 200 || right != 200 {
+		t.Errorf("%d sign-ins failed with 401, and then a right one got %d", failures, right)
+	}
+}
+
 func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 	_, loopback, err := net.ParseCIDR("127.0.0.0/8")
 	must(t, err)

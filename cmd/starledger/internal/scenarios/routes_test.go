@@ -50,6 +50,9 @@ var sampleQueries = map[string]string{
 	"players/{player}/odds":    "opponent=1&rank=B&axis=POW",
 	"players/{player}/may-run": "command=msg",
 	"commits":                  "order=oldest&to_position=6",
+	"player-search":            "q=a",
+	"player-names":             "players=ann,bob",
+	"rules/diff":               "from=1",
 	"trace":                    "player=ann",
 }
 
