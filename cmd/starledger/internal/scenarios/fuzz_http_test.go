@@ -79,9 +79,12 @@ func lengthenLists(r *recorder) {
 		r.Beat("ann", player, `,"ips":["192.0.2.2","192.0.2.2"]`)
 		r.Order("freeze", player, `,"staff":"ann"`).OK()
 	}
-	for _, command := range []string{"freeze", "unfreeze", "freeze", "unfreeze"} {
-		r.Order(command, "ann", "").OK()
+	for range 2 {
+		r.Order("freeze", "ann", "").OK()
+		r.Send("store-snapshot", `{"player":"ann","server":"hub","data":1}`).OK()
+		r.Order("unfreeze", "ann", "").OK()
 	}
+	r.Send("set-arena", `{"arena":"second","enabled":false}`).OK()
 }
 
 // fuzzBatches sends anything as a batch to a running ledger, whose writer and views
