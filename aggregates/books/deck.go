@@ -2,6 +2,7 @@ package books
 
 import (
 	"fmt"
+	"slices"
 
 	"starledger/aggregates/commit"
 	"starledger/aggregates/player"
@@ -47,6 +48,7 @@ func (b *Books) ChooseDeck(rules *ruleset.RuleSet, id player.ID, cards []ruleset
 // RecordDeck folds a DeckRecorded event.
 func (b *Books) RecordDeck(e *DeckRecorded) error {
 	book := b.Book(e.Player)
+	book.Holdings = slices.Clone(book.Holdings)
 	for i := range book.Holdings {
 		book.Holdings[i].InDeck = 0
 	}

@@ -13,14 +13,15 @@ const pageBytes = 768
 // page, so that a million players take little memory, give the garbage collector
 // next to nothing to follow, and are saved and loaded without decoding. Rows are never deleted.
 //
-// Get decodes a value of the caller's own, whose strings point into a page. The zero
-// Packed is empty and ready.
+// As in a Table, a value is never changed in place. Its strings point into a page. Even
+// Get is for one goroutine at a time. The zero Packed is empty and ready.
 type Packed[K ~string, V Row[V]] struct {
 	pages pages
 	rows  int
-	// scratch is for encoding. The last field makes V a part of a snapshot's shape.
+	// recent has the rows that were used last, decoded. A command looks at its one or
+	// two players again and again.
+	recent  [2]row[K, V]
 	scratch Writer
-	_       [0]V
 }
 
 // Row is a value that can be packed. Unpack ignores its receiver, and reads what Pack wrote.
@@ -31,15 +32,26 @@ type Row[V any] interface {
 
 // Get returns the value of a key, or the zero value and false.
 func (t *Packed[K, V]) Get(key K) (value V, found bool) {
-	start, end, packed := t.pages.of(string(key)).seek(string(key))
-	if start == end {
-		return value, false
+	if t.recent[0].Key != key {
+		t.recent[0], t.recent[1] = t.recent[1], t.recent[0]
 	}
-	return value.Unpack(packed), true
+	if t.recent[0].Key != key || key == "" {
+		start, end, packed := t.pages.of(string(key)).seek(string(key))
+		if start == end {
+			return value, false
+		}
+		t.recent[0] = row[K, V]{key, value.Unpack(packed)}
+	}
+	return t.recent[0].Value, true
 }
 
 // Set stores a value.
 func (t *Packed[K, V]) Set(key K, value V) {
+	for i := range t.recent {
+		if t.recent[i].Key == key {
+			t.recent[i].Value = value
+		}
+	}
 	p := t.pages.of(string(key))
 	start, end, _ := p.seek(string(key))
 	if start == end {

@@ -26,6 +26,9 @@ func TestAPackedTableIsAnOrderedMapWhoseCopiesStayAsTheyWere(t *testing.T) {
 	for step := range 20_000 {
 		// Half of the keys differ only after their pages' leads.
 		key := fmt.Sprint(strings.Repeat("3", 20*random.IntN(2)), random.IntN(1500))
+		if step%3 > 0 {
+			key = fmt.Sprint(random.IntN(3))
+		}
 		want, exists := model[key]
 		if got, found := packed.Get(key); got != want || found != exists {
 			t.Fatalf("step %d: %s is %v, and should be %v", step, key, got, want)
