@@ -51,6 +51,11 @@ type Config struct {
 	Clock func() time.Time
 	// TestClock, if set, is where the time of test realms starts.
 	TestClock *calendar.Instant
+	// NewID, if set, replaces the random UUIDs of nodes, realms and the things in them.
+	NewID func() string
+	// Yield, if set, is called between a runner's rounds. A simulation lets the
+	// callers who were just answered run there, so that none races the next round.
+	Yield func()
 	// KeyCache is how many indexed idempotency keys also stay in memory.
 	KeyCache int
 	// SnapshotEvery is the number of commits between snapshots.

@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/uuid"
-
 	"starledger/aggregates/calendar"
 	"starledger/aggregates/commit"
 	"starledger/aggregates/realm"
@@ -40,7 +38,10 @@ type Node struct {
 
 // NewNode returns a node that has opened nothing yet.
 func NewNode(config Config) *Node {
-	n := &Node{config: config, self: realm.WriterElected{Node: uuid.NewString(), Address: config.Address}}
+	if config.NewID == nil {
+		config.NewID = newID
+	}
+	n := &Node{config: config, self: realm.WriterElected{Node: config.NewID(), Address: config.Address}}
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	n.realms.Store(&map[string]*Realm{})
 	n.discovery.call = func() (struct{}, error) { return struct{}{}, n.discover() }
@@ -246,7 +247,7 @@ func (n *Node) Create(ctx context.Context, id string, draft rulebook.Draft) (*Re
 		return nil, err
 	}
 	header := commit.Header{At: now, Command: "create-realm", Sender: commit.SenderRoot, Rules: 1, MasterKey: n.config.Secrets.Current()}
-	created, err := realm.Create(n.config.Secrets, id, uuid.NewString(), n.TestMode())
+	created, err := realm.Create(n.config.Secrets, id, n.config.NewID(), n.TestMode())
 	if err != nil {
 		return nil, err
 	}

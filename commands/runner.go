@@ -129,6 +129,7 @@ func (r *runner) follow(ctx context.Context) error {
 	}(r.state.Mark.Position)
 
 	for r.state.Writer.Address != r.node.self.Address {
+		var n news
 		select {
 		case records := <-deliveries:
 			if err := r.absorb(records); err != nil {
@@ -139,20 +140,21 @@ func (r *runner) follow(ctx context.Context) error {
 				return err
 			}
 			return r.node.logAway(err)
-		case s := <-r.queue:
-			r.finish(s, errRetry)
-		case node := <-r.usurp:
-			if node == r.state.Writer.Node {
-				r.replaces, r.attempts = node, takeOverAttempts
-				return nil
-			}
-		case d := <-r.doubt:
-			if d.restored {
-				return nil
-			}
-		case <-r.housekeeping.C:
-			r.tail.age()
+		case n.first = <-r.queue:
+		case n.usurp = <-r.usurp:
+		case n.doubt = <-r.doubt:
+		case n.tick = <-r.housekeeping.C:
+		}
+		r.gather(&n)
+		if r.turnAway(n); !n.tick.IsZero() {
 			r.maintain()
+		}
+		if n.usurp == r.state.Writer.Node {
+			r.replaces, r.attempts = n.usurp, takeOverAttempts
+			return nil
+		}
+		if n.doubt.restored {
+			return nil
 		}
 	}
 	return nil
@@ -204,6 +206,9 @@ func (r *runner) show(commits []*commit.Commit, records []commit.Record) {
 
 // maintain keeps the caches up with a state that is all durable.
 func (r *runner) maintain() {
+	if yield := r.node.config.Yield; yield != nil {
+		yield()
+	}
 	r.keys.maintain(r.state.Mark, r.pins.Load() == 0)
 	if r.state.Mark.Position-r.snapshotAt >= r.node.config.SnapshotEvery && len(r.saving) == 0 {
 		r.saving <- struct{}{}

@@ -58,21 +58,24 @@ func (w *writer) loop() error {
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	for w.state.Writer == w.node.self {
+		var n news
 		select {
-		case s := <-w.queue:
-			if err := w.takeGroup(s); err != nil {
+		case n.first = <-w.queue:
+		case n.doubt = <-w.doubt:
+		case n.usurp = <-w.usurp:
+		case n.tick = <-w.housekeeping.C:
+		case <-alarm.C:
+		case <-w.ctx.Done():
+		}
+		alarm.Stop()
+		if w.gather(&n); w.ctx.Err() != nil || n.doubt.restored || n.doubt.head.Position > w.state.Mark.Position {
+			w.turnAway(n)
+			return nil
+		}
+		if n.first != nil {
+			if err := w.takeGroup(n.first); err != nil {
 				return err
 			}
-		case d := <-w.doubt:
-			if d.restored || d.head.Position > w.state.Mark.Position {
-				return nil
-			}
-		case <-w.usurp:
-		case <-alarm.C:
-		case <-w.housekeeping.C:
-			w.tail.age()
-		case <-w.ctx.Done():
-			return nil
 		}
 		if _, err := w.expire(); err != nil {
 			return err
@@ -195,7 +198,7 @@ func (w *writer) consult(request *catalogue.Request, moment realm.Moment, header
 }
 
 func (w *writer) moment(now calendar.Instant) realm.Moment {
-	return realm.Moment{Now: now, NewID: newID, Secrets: w.node.config.Secrets}
+	return realm.Moment{Now: now, NewID: w.node.config.NewID, Secrets: w.node.config.Secrets}
 }
 
 // newID returns a random UUID that sorts by time, which keeps the views'
