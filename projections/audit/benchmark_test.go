@@ -10,6 +10,8 @@ import (
 	"runtime/metrics"
 	"testing"
 	"time"
+
+	"starledger/commands/playtest"
 )
 
 var benchCommits = flag.Int64("commits", 400_000, "how long the log of BenchmarkVerify is")
@@ -21,7 +23,7 @@ func writeSeason(b *testing.B, path string) (commits int64) {
 	file, err := os.Create(path)
 	must(b, err)
 	out := bufio.NewWriter(file)
-	g := newGame(b, rulesWith(b, lenient...))
+	g := newGame(b, playtest.SampleWith(b, playtest.Lenient...).Draft)
 	g.past, g.sender = nil, g.send("create-key", `{"name":"lobby","role":"server"}`).Get("id").Str
 	name := func(i int) string { return fmt.Sprintf("6f9619ff-8b86-d011-b42d-%012d", i%players) }
 	for i := range players {

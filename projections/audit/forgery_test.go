@@ -12,6 +12,7 @@ import (
 
 	"starledger/aggregates/checkpoint"
 	"starledger/aggregates/commit"
+	"starledger/commands/playtest"
 )
 
 // history is an honest log, with names for some of its commits.
@@ -29,7 +30,7 @@ func (h history) as(label, name, body string, args ...any) func(field string) st
 }
 
 func newHistory(t testing.TB) history {
-	h := history{newGame(t, rulesWith(t, append([]string{"max: 30}", "max: 2}"}, lenient...)...)), map[string]int64{}}
+	h := history{newGame(t, playtest.SampleWith(t, append([]string{"max: 30}", "max: 2}"}, playtest.Lenient...)...).Draft), map[string]int64{}}
 	h.sender = h.as("key", "create-key", `{"name":"lobby","role":"server"}`)("id")
 	h.as("register", "register-player", `{"player":"ann"}`)
 	h.send("register-player", `{"player":"bob"}`)

@@ -6,10 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -19,8 +16,6 @@ import (
 	"starledger/aggregates/commit"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/rulebook"
-	"starledger/aggregates/ruleset"
-	"starledger/aggregates/ruleset/sample"
 	"starledger/commands/catalogue"
 )
 
@@ -51,29 +46,6 @@ type game struct {
 	past   map[string]*commit.Commit
 	// saw, if set, is shown each commit.
 	saw func(*commit.Commit)
-}
-
-// rulesWith returns the sample game with some texts of its rules.yaml replaced.
-func rulesWith(t testing.TB, oldAndNew ...string) rulebook.Draft {
-	files, err := ruleset.Collect(sample.Files())
-	must(t, err)
-	changed := fstest.MapFS{}
-	for _, file := range files {
-		text := string(file.Content)
-		for pair := range slices.Chunk(oldAndNew, 2) {
-			if file.Name == "rules.yaml" && !strings.Contains(text, pair[0]) {
-				t.Fatalf("the sample game has no %q", pair[0])
-			} else if file.Name == "rules.yaml" {
-				text = strings.Replace(text, pair[0], pair[1], 1)
-			}
-		}
-		changed[file.Name] = &fstest.MapFile{Data: []byte(text)}
-	}
-	rules, err := ruleset.Load(changed)
-	must(t, err)
-	draft, err := rulebook.NewDraft(rules)
-	must(t, err)
-	return draft
 }
 
 func newGame(t testing.TB, draft rulebook.Draft) *game {

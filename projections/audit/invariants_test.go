@@ -13,6 +13,7 @@ import (
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/solo"
 	"starledger/aggregates/trade"
+	"starledger/commands/playtest"
 )
 
 // pile is an account's stars (card 0), or its free or bound copies of a card.
@@ -132,28 +133,28 @@ func (w *witness) checkSums(c *commit.Commit) {
 }
 
 func TestRandomPlayKeepsTheLedgersPromises(t *testing.T) {
-	drafts := ruleSets(t)
+	games := playtest.Games(t)
 	// The third rule set has a low ceiling. Played alone, no higher one excuses a balance.
-	for seed, some := range [][2]int{{0, len(drafts)}, {0, 2}, {2, 3}, {4, 5}} {
-		c := newCrowd(t, uint64(seed), drafts[some[0]:some[1]])
+	for seed, some := range [][2]int{{0, len(games)}, {0, 2}, {2, 3}, {4, 5}} {
+		c := newCrowd(t, uint64(seed), games[some[0]:some[1]])
 		w := &witness{T: t, state: &c.state, piles: map[pile]int64{}, staked: map[player.ID]int64{}, in: map[player.ID]string{}, wagers: map[string]bool{}}
 		c.saw = func(done *commit.Commit) {
-			c.see(done)
+			c.See(done)
 			w.see(done)
 		}
-		if c.play(4000); c.accepted["TradeSettled.v1"] == 0 || c.accepted["StakesDrawn.v1"] == 0 {
-			t.Errorf("seed %d had too little play: %v", seed, c.accepted)
+		if c.play(4000); c.Accepted["TradeSettled.v1"] == 0 || c.Accepted["StakesDrawn.v1"] == 0 {
+			t.Errorf("seed %d had too little play: %v", seed, c.Accepted)
 		}
 	}
 }
 
 // A decision that changed the state, or a field that a snapshot lost, would make the two logs differ.
 func TestPlayIsTheSameFromASnapshotOrAReplay(t *testing.T) {
-	drafts := ruleSets(t)
-	steady, restarted := newCrowd(t, 1, drafts), newCrowd(t, 1, drafts)
+	games := playtest.Games(t)
+	steady, restarted := newCrowd(t, 1, games), newCrowd(t, 1, games)
 	replayed := restarted.state.Clone()
 	restarted.saw = func(done *commit.Commit) {
-		restarted.see(done)
+		restarted.See(done)
 		record, err := commit.ParseLine(done.Position, restarted.log.Bytes()[bytes.LastIndexByte(restarted.log.Bytes()[:restarted.log.Len()-1], '\n')+1:])
 		must(t, err)
 		decoded, err := realm.Open(record)
