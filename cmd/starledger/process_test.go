@@ -37,6 +37,8 @@ type shell struct {
 	t   testing.TB
 	dir string
 	env []string
+	// adjust, if set, changes each command before it starts.
+	adjust func(*exec.Cmd)
 }
 
 func newShell(t testing.TB) shell { return shell{t: t, dir: t.TempDir()} }
@@ -57,6 +59,9 @@ func (s shell) command(ctx context.Context, args ...string) *exec.Cmd {
 	}
 	// The host's zone is never the realm's.
 	cmd.Dir, cmd.Env = s.dir, append(append(cmd.Env, asMain+"=1", "TZ=Asia/Tokyo"), s.env...)
+	if s.adjust != nil {
+		s.adjust(cmd)
+	}
 	return cmd
 }
 
