@@ -5,8 +5,10 @@ package datadir
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -31,7 +33,38 @@ func Open(path string) (*Dir, error) {
 	if !held {
 		return nil, errors.Join(fmt.Errorf("the data folder %s is in use by another starledger process; stop that one, or give this one its own --data", path), lock.Close())
 	}
-	return &Dir{path: path, lock: lock}, nil
+	d := &Dir{path: path, lock: lock}
+	if err := d.checkWritable(); err != nil {
+		return nil, errors.Join(fmt.Errorf("the data folder %s cannot be written: %w; check that this user can write the file and its folder", path, err), d.Close())
+	}
+	return d, nil
+}
+
+// checkWritable tries each database's files. SQLite would open one that it cannot
+// write without a word, and then refuse writes even after the mode is put right.
+func (d *Dir) checkWritable() error {
+	paths := []string{LogIn(d.path), LogIn(d.path) + "-wal", LogIn(d.path) + "-shm"}
+	for _, path := range slices.Concat(paths, filesIn(d.Views()), filesIn(d.Index())) {
+		file, err := os.OpenFile(path, os.O_RDWR, 0)
+		if err == nil {
+			err = file.Close()
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// filesIn lists the files of a cache. Whoever opens the cache reports a folder that cannot be read.
+func filesIn(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
 }
 
 // Close releases the folder.
