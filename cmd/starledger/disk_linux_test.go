@@ -200,3 +200,18 @@ func TestADamagedLogIsNamedAndNeverServed(t *testing.T) {
 		t.Errorf("with the file put back, the key answers %s", again)
 	}
 }
+
+func TestALogThatWasEmptiedOrDeletedIsNotTakenForANewOne(t *testing.T) {
+	s := newShell(t)
+	p := s.serve()
+	p.Register("ann")
+	p.interrupt()
+	s.ok("backup", "saved")
+	data := filepath.Join(s.dir, defaultData)
+	for _, lose := range []func(string) error{os.Remove, func(path string) error { return os.Truncate(path, 0) }} {
+		must(t, lose(filepath.Join(data, "log.db")))
+		contains(t, s.fails("serve", "--listen", "127.0.0.1:0"), "log.db has no commit", "starledger restore")
+	}
+	s.ok("restore", "saved")
+	s.serve().Player("ann")
+}

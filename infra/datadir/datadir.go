@@ -80,5 +80,8 @@ func (d *Dir) Views() string { return filepath.Join(d.path, "views") }
 // Index returns the folder of the idempotency indexes.
 func (d *Dir) Index() string { return filepath.Join(d.path, "index") }
 
+// Used reports whether a realm has been served from the folder.
+func (d *Dir) Used() bool { return len(filesIn(d.Index())) > 0 }
+
 // Snapshots returns the folder's snapshots.
 func (d *Dir) Snapshots() *Snapshots { return &Snapshots{dir: filepath.Join(d.path, "snapshots")} }

@@ -197,14 +197,14 @@ func (l *Ledger) nodeConfig(ctx context.Context, log commands.Log, dir *datadir.
 			return config, err
 		}
 	}
-	l.ring, err = l.openKeys(ctx, log)
+	l.ring, err = l.openKeys(ctx, log, dir)
 	config.Secrets = l.ring
 	return config, err
 }
 
 // openKeys makes the key files only for a log that is empty: a new master key
 // would be of no use to any other.
-func (l *Ledger) openKeys(ctx context.Context, log commands.Log) (*keyfile.Keyring, error) {
+func (l *Ledger) openKeys(ctx context.Context, log commands.Log, dir *datadir.Dir) (*keyfile.Keyring, error) {
 	var realms []string
 	err := l.patiently(ctx, func() (err error) {
 		ctx, cancel := context.WithTimeout(ctx, lookTimeout)
@@ -215,6 +215,11 @@ func (l *Ledger) openKeys(ctx context.Context, log commands.Log) (*keyfile.Keyri
 		return nil
 	})
 	if err == nil && len(realms) == 0 {
+		// SQLite takes a file that was emptied or deleted for a new database.
+		if l.options.Log == "" && dir.Used() {
+			return nil, fmt.Errorf("%s has no commit, but a ledger has been served from this folder; give its --log if it had one, "+
+				"put a backup back with `starledger restore`, or start a new ledger with another --data", datadir.LogIn(l.options.Data))
+		}
 		err = keyfile.CreateMaster(l.options.Keys)
 	}
 	if err != nil {
