@@ -82,7 +82,7 @@ func (w *world) upset() {
 			most := []time.Duration{time.Second, time.Minute, 3 * time.Hour}[d.IntN(3)]
 			m.skew.Store(int64(upTo(d, 2*most) - most))
 		case !w.sharedViews && w.strikes(d, rebuild):
-			p.rebuild()
+			p.projected.Rebuild(realmID)
 		case other == nil || other == p:
 		case !p.realm.Writing() && w.strikes(d, takeOver):
 			p.takeOver(d)

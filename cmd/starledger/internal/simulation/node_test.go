@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -72,8 +71,6 @@ type process struct {
 	node          *commands.Node
 	realm         *commands.Realm
 	projected     *projections.Views
-	// closing keeps a rebuild from starting while the views close.
-	closing sync.Mutex
 }
 
 // run starts one process after another.
@@ -88,8 +85,6 @@ func (m *machine) run() {
 		p.node.Close()
 		p.kill()
 		back := time.After(leastDowntime + upTo(d, 3*time.Second))
-		p.closing.Lock()
-		p.closing.Unlock() //nolint:staticcheck // It only waits for rebuild.
 		m.w.must(p.projected.Close())
 		<-back
 		m.w.must(m.decay(d))
@@ -145,14 +140,6 @@ func (p *process) takeOver(d *rand.Rand) {
 	defer cancel()
 	if writer := p.realm.Facts().Writer; writer != p.node.Self() {
 		_ = p.realm.TakeOver(ctx, writer) // It need not succeed.
-	}
-}
-
-func (p *process) rebuild() {
-	p.closing.Lock()
-	defer p.closing.Unlock()
-	if p.ctx.Err() == nil {
-		p.projected.Rebuild(realmID)
 	}
 }
 

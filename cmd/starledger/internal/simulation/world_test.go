@@ -21,8 +21,9 @@ import (
 const (
 	realmID = "main"
 	clients = 5
-	// patience is the virtual time after which something counts as stuck.
-	patience = 20 * time.Minute
+	// After this much virtual time something counts as stuck: in the storm, and after it.
+	patience     = 20 * time.Minute
+	calmPatience = time.Minute
 )
 
 // epoch is shortly before the end of a month, and of winter time in New York.
@@ -133,7 +134,11 @@ func (w *world) failed() (failed bool) {
 
 // persist repeats a step until it is done, the run has failed, or it is stuck.
 func (w *world) persist(d *rand.Rand, what any, step func() (done bool, hindrance error)) {
-	for giveUp, pause := time.Now().Add(patience), time.Millisecond; !w.failed(); pause = min(2*pause, time.Second) {
+	giveUp := time.Now().Add(calmPatience)
+	if w.stormy.Load() {
+		giveUp = time.Now().Add(patience)
+	}
+	for pause := time.Millisecond; !w.failed(); pause = min(2*pause, time.Second) {
 		time.Sleep(upTo(d, pause))
 		if done, hindrance := step(); done {
 			return
@@ -160,6 +165,8 @@ func (w *world) run() {
 	w.stormy.Store(false)
 	others.Wait()
 	w.reads.Wait()
+	// A wrong log can stop the views, and the model says more than a read that is stuck.
+	w.locked(w.consultModel)
 	w.readEveryone()
 
 	w.over.Store(true)
@@ -174,13 +181,18 @@ func (w *world) run() {
 	}
 }
 
-// check holds the answers and reads to the model, and the log to the auditor.
-func (w *world) check(ctx context.Context) {
+func (w *world) consultModel() {
 	if w.failure != nil {
 		return
 	}
 	if err := w.compare(); err != nil {
 		w.failure = fmt.Errorf("seed %d, %w", w.seed, err)
+	}
+}
+
+// check holds the answers and reads to the model, and the log to the auditor.
+func (w *world) check(ctx context.Context) {
+	if w.consultModel(); w.failure != nil {
 		return
 	}
 	var export []byte
