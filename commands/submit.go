@@ -70,6 +70,12 @@ type item struct {
 func (r *Realm) Submit(ctx context.Context, sender string, requests []*catalogue.Request) ([]Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, AnswerTimeout)
 	defer cancel()
+	if slices.ContainsFunc(requests, func(request *catalogue.Request) bool { return request.Preview }) {
+		// No conflict will tell a preview that it was decided by a deposed writer.
+		if _, err := r.Sync(ctx); err != nil {
+			return nil, err
+		}
+	}
 	items, err := r.submit(ctx, sender, requests)
 	if errors.Is(err, errRetry) {
 		// With a small key cache, keys could leave memory during every lookup.
@@ -88,6 +94,14 @@ func (r *Realm) Submit(ctx context.Context, sender string, requests []*catalogue
 			return nil, err
 		} else if !facts.Accepts(sender) {
 			return nil, ErrRevoked
+		}
+	}
+	if slices.ContainsFunc(items, func(i item) bool { return errors.Is(i.err, ErrRevoked) }) {
+		// Nor does a rejection, and another writer may have created the sender.
+		if facts, err := r.Sync(ctx); err != nil {
+			return nil, err
+		} else if facts.Accepts(sender) {
+			return r.Submit(ctx, sender, requests)
 		}
 	}
 	answers := make([]Answer, len(items))
