@@ -27,6 +27,8 @@ const (
 	// DefaultSnapshotEvery keeps the replay after a crash to a few seconds.
 	DefaultSnapshotEvery = 200_000
 
+	// minGroup is the size from which a group takes only half of the commands that wait.
+	minGroup = 256
 	// storeTimeout is the longest that one call to the log may take.
 	storeTimeout = 5 * time.Second
 	// readPage is how many commits are asked of the log at once.

@@ -97,10 +97,12 @@ func (w *writer) loop() error {
 
 // takeGroup decides a submission, and those that queued up behind it.
 func (w *writer) takeGroup(first *submission) error {
-	start := w.durable
+	// With everything in one group, callers would idle while it is decided, and then the
+	// writer while they parse what they send next.
+	start, most := w.durable, max(minGroup, int(w.Queued()/2))
 	err := w.take(first)
 	// Once the group has filled an append, the rest waits for the next round.
-	for err == nil && len(w.queue) > 0 && w.durable == start && w.state.Writer == w.node.self {
+	for err == nil && len(w.queue) > 0 && w.durable == start && len(w.commits) < most && w.state.Writer == w.node.self {
 		err = w.take(<-w.queue)
 	}
 	return err
