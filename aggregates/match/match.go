@@ -154,7 +154,7 @@ func (m Match) End(ending Ending, winner player.ID, last Progress, now calendar.
 	ended := &Ended{Match: m.Match, Players: m.Players, Settings: m.Settings, Server: m.Server, Ending: ending, Winner: winner, Sides: m.Summaries()}
 	var known Progress
 	for _, attempt := range m.Attempts {
-		known = attempt.Progress.over(known)
+		known = attempt.over(known)
 	}
 	known = last.over(known)
 	ended.Turns, ended.Replay, ended.Seconds = known.Turns, known.Replay, int((now-m.TimedFrom)/1000)
