@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -68,8 +69,11 @@ type item struct {
 // An error applies to them all. After a *NotWriterError, ErrOverloaded or an
 // *UnavailableError, the same commands can be sent again.
 func (r *Realm) Submit(ctx context.Context, sender string, requests []*catalogue.Request) ([]Answer, error) {
-	ctx, cancel := context.WithTimeout(ctx, AnswerTimeout)
-	defer cancel()
+	if deadline, set := ctx.Deadline(); !set || time.Until(deadline) > AnswerTimeout {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, AnswerTimeout)
+		defer cancel()
+	}
 	if slices.ContainsFunc(requests, func(request *catalogue.Request) bool { return request.Preview }) {
 		// No conflict will tell a preview that it was decided by a deposed writer.
 		if _, err := r.Sync(ctx); err != nil {

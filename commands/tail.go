@@ -12,7 +12,7 @@ import (
 const (
 	maxTailCommits = 65_536
 	maxTailBytes   = 64 << 20
-	tailTicks      = 5
+	tailTicks      = 3
 )
 
 // tail keeps the latest durable commits decoded, so that readers who keep up

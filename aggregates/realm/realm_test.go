@@ -160,7 +160,7 @@ func TestTheFoldRefusesAnImpossibleHistory(t *testing.T) {
 }
 
 func countTables(t reflect.Type) (count int) {
-	if strings.HasPrefix(t.Name(), "Table[") {
+	if strings.HasPrefix(t.Name(), "Table[") || strings.HasPrefix(t.Name(), "Packed[") {
 		return 1
 	}
 	if t.Kind() == reflect.Struct {

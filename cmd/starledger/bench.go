@@ -45,6 +45,9 @@ func newBenchCommand() *cobra.Command {
 				return err
 			}
 		}
+		// The server may share this machine, and idle threads cost processor time too.
+		setThreads(func(processors int) int { return processors / 2 })
+		go paceCollector(cmd.Context())
 		options.Ledger, options.TLS, options.Progress = ledger.Options, ledger.tls, progressOf(cmd)
 		report := benchTable(cmd)
 		if asJSON {

@@ -112,7 +112,7 @@ func TestAnImportSaysWhichKeysItLacks(t *testing.T) {
 
 	// A ledger with a realm and a key of its own takes the export from a pipe.
 	s.serve().stop()
-	piped := s.command(t.Context(), "import", "-")
+	piped := s.command(t.Context(), "import", "-", "--move")
 	piped.Stdin = strings.NewReader(s.read("second.jsonl"))
 	output, err := piped.CombinedOutput()
 	must(t, err)

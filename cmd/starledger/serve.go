@@ -51,6 +51,7 @@ func newServeCommand() *cobra.Command {
 				}
 				options.TestClock = &start
 			}
+			setThreads(func(processors int) int { return processors + spareThreads })
 			go paceCollector(cmd.Context())
 			return serve(cmd.Context(), cmd.OutOrStdout(), options)
 		},

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -15,6 +16,17 @@ const (
 	leastGarbageShare = 50
 	mostGarbageShare  = 400
 )
+
+// spareThreads are for the writer and the views. Without them, a writer that is back
+// from a sync waits until a request or the collector has used up its time slice.
+const spareThreads = 2
+
+// setThreads changes GOMAXPROCS, unless the operator has set it.
+func setThreads(change func(processors int) int) {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(max(1, change(runtime.GOMAXPROCS(0))))
+	}
+}
 
 // garbageShare returns the GOGC that suits a live heap.
 func garbageShare(live uint64) int {
