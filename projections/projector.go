@@ -12,12 +12,14 @@ import (
 )
 
 const (
-	// gatherFor is how long commits pile up while no reader asks for them. Large
-	// batches are what makes the views cheap.
-	gatherFor = 250 * time.Millisecond
-	// gatherTimes makes that longer, up to checkEvery, in proportion to the last
-	// transaction. In a large realm a longer batch rewrites hardly more pages.
-	gatherTimes = 10
+	// gatherFor is how long commits pile up while no reader asks for them. Batches make
+	// the views cheap, but a long one keeps a processor from the commands for long.
+	gatherFor = 100 * time.Millisecond
+	// gatherPerAccount makes that longer in a large realm, up to checkEvery. There a
+	// batch rewrites a page for nearly every account, until it has touched all pages.
+	gatherPerAccount = time.Microsecond
+	// failurePause is the time between attempts on a store that is away.
+	failurePause = 250 * time.Millisecond
 	// checkEvery is how often an idle projector looks at its store. A node that
 	// is not the writer leaves the work to the one that is for that long.
 	checkEvery = time.Second
@@ -55,7 +57,6 @@ type Projector struct {
 	accounts accountCache
 	// batchCommits is the most commits that the next transaction takes.
 	batchCommits int
-	lastWrite    time.Duration
 }
 
 // standing is what the projector last found.
@@ -89,7 +90,7 @@ func (p *Projector) run(ctx context.Context) {
 		if err != nil {
 			p.fail(err)
 			// Readers are failing at once, so their calls must not set the pace.
-			time.Sleep(gatherFor)
+			time.Sleep(failurePause)
 			continue
 		}
 		p.rest(ctx)
@@ -98,6 +99,7 @@ func (p *Projector) run(ctx context.Context) {
 
 // rest returns when a reader waits, enough has gathered, or a check is due.
 func (p *Projector) rest(ctx context.Context) {
+	enough := time.Duration(p.accounts.Len()) * gatherPerAccount
 	for rested := gatherFor; rested <= checkEvery; rested += gatherFor {
 		select {
 		case <-p.wanted:
@@ -105,7 +107,7 @@ func (p *Projector) rest(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(gatherFor):
-			if lag := p.source.Position() - p.known.mark.Position; p.source.Writing() && lag != 0 && (rested >= gatherTimes*p.lastWrite || lag >= maxBatchCommits) {
+			if lag := p.source.Position() - p.known.mark.Position; p.source.Writing() && lag != 0 && (rested >= enough || lag >= maxBatchCommits) {
 				return
 			}
 		}
@@ -204,12 +206,11 @@ func (p *Projector) write(ctx context.Context, db writable, change func(context.
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	var next progress
-	began := time.Now()
 	err := db.Write(ctx, func(tx Tx) (err error) {
 		next, err = change(ctx, tx)
 		return err
 	})
-	if p.lastWrite = time.Since(began); err != nil || !p.migrated {
+	if err != nil || !p.migrated {
 		p.accounts.forget()
 	}
 	if err != nil {

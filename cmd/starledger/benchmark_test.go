@@ -2,11 +2,14 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,30 +22,58 @@ import (
 const (
 	benchPlayers = bench.DefaultPlayers
 	benchClients = 64
+	// duellists are so many that none reaches an hourly limit, and every win draws a card.
+	duellists = "30000"
 )
 
 var (
-	benchRules = flag.String("rules", "", "the absolute path of the rule set for the speed and scale benchmarks (default: the sample game)")
-	benchFor   = flag.Int("seconds", 20, "how long each work of those benchmarks runs")
+	benchRules  = flag.String("rules", "", "the absolute path of the rule set for the speed and scale benchmarks (default: the sample game)")
+	benchFor    = flag.Int("seconds", 5, "how long each work of those benchmarks runs in a round")
+	benchRounds = flag.Int("rounds", 5, "how many rounds they have")
 )
 
 // BenchmarkSpeed runs `starledger bench` against a server in its own process, on each
-// set-up. Before each it measures a conventional SQL ledger, and it reports the ratios to that.
+// set-up. A machine's speed drifts, so it goes in rounds. Each measures a conventional SQL
+// ledger and then every work, and the figures are the medians of the rounds.
 func BenchmarkSpeed(b *testing.B) {
 	for _, setup := range ledgertest.Setups[:3] {
 		b.Run(setup.String(), func(b *testing.B) {
-			var baseline float64
-			b.Run("baseline", func(b *testing.B) { baseline = runBaseline(b) })
 			log, views := setup.Prepare(b).URLs(b)
 			s := newShell(b)
 			s = s.at(s.serve("--log", log, "--views", views))
-			for _, result := range s.bench("--rules", *benchRules, "transfers", "paced", "hot", "batches") {
-				reportWork(b, result, baseline)
+			s.bench("--rules", *benchRules, "--players", duellists, "--count", "1", "player")
+			baseline, measured := newBaseline(b), rounds{}
+			for range *benchRounds {
+				rate := baseline()
+				measured.add("baseline", figures{"per-second": rate})
+				for _, result := range append(s.bench("transfers", "paced", "hot", "batches"), s.bench("--players", duellists, "duels")...) {
+					all := figuresOf(result)
+					all["x-baseline"] = result.PerSecond / rate
+					measured.add(result.Work, all)
+				}
 			}
-			// With more players, none reaches an hourly limit, and every win draws a card.
-			reportWork(b, s.bench("--players", "30000", "duels")[0], baseline)
+			for _, name := range slices.Sorted(maps.Keys(measured)) {
+				report(b, name, measured.medians(name))
+			}
 		})
 	}
+}
+
+// figures are values by their units.
+type figures map[string]float64
+
+// rounds are the figures of each round, by the name of what was measured.
+type rounds map[string][]figures
+
+func (r rounds) add(name string, round figures) { r[name] = append(r[name], round) }
+
+func (r rounds) medians(name string) figures {
+	medians := figures{}
+	for unit := range r[name][0] {
+		slices.SortFunc(r[name], func(a, b figures) int { return cmp.Compare(a[unit], b[unit]) })
+		medians[unit] = r[name][len(r[name])/2][unit]
+	}
+	return medians
 }
 
 // bench runs `starledger bench`, for as long as that takes.
@@ -63,46 +94,43 @@ func (s shell) bench(args ...string) (results []bench.Result) {
 }
 
 // report prints figures that were measured already, as a benchmark of their own.
-func report(b *testing.B, name string, figures map[string]float64) {
+func report(b *testing.B, name string, all figures) {
 	b.Run(name, func(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
-		for unit, value := range figures {
+		for unit, value := range all {
 			b.ReportMetric(value, unit)
 		}
 	})
 }
 
-func reportWork(b *testing.B, result bench.Result, baseline float64) {
-	figures := map[string]float64{"per-second": result.PerSecond, "p99-ms": result.P99, "max-ms": result.Max}
-	if baseline > 0 {
-		figures["x-baseline"] = result.PerSecond / baseline
-	}
-	if result.Retries+result.NoLoot > 0 {
-		figures["retries"], figures["no-loot"] = float64(result.Retries), float64(result.NoLoot)
-	}
-	report(b, result.Work, figures)
+func figuresOf(r bench.Result) figures {
+	return figures{"per-second": r.PerSecond, "p99-ms": r.P99, "max-ms": r.Max, "retries": float64(r.Retries), "no-loot": float64(r.NoLoot)}
 }
 
-// runBaseline drives one row-locking transaction a transfer with pgbench.
-func runBaseline(b *testing.B) float64 {
-	database := pgtest.Start(b).NewDatabase(b)
+// newBaseline returns a function that drives one row-locking transaction a transfer with
+// pgbench, and returns the rate. Its server runs only meanwhile, on new tables.
+func newBaseline(b *testing.B) func() float64 {
 	if _, err := exec.LookPath("pgbench"); err != nil {
 		b.Skip("skipped: pgbench is not installed")
 	}
-	output, err := exec.Command("psql", "-v", "ON_ERROR_STOP=1", "-f", "testdata/baseline/schema.sql", database).CombinedOutput()
-	if err == nil {
-		output, err = exec.Command("pgbench", "-n", "-M", "prepared", "-c", strconv.Itoa(benchClients), "-j", "2",
-			"-T", strconv.Itoa(*benchFor), "-f", "testdata/baseline/transfer.sql", database).CombinedOutput()
+	server := pgtest.Start(b)
+	return func() float64 {
+		server.Restart()
+		defer server.Stop()
+		database := server.NewDatabase(b)
+		output, err := exec.Command("psql", "-v", "ON_ERROR_STOP=1", "-f", "testdata/baseline/schema.sql", database).CombinedOutput()
+		if err == nil {
+			output, err = exec.Command("pgbench", "-n", "-M", "prepared", "-c", strconv.Itoa(benchClients), "-j", "2",
+				"-T", strconv.Itoa(*benchFor), "-f", "testdata/baseline/transfer.sql", database).CombinedOutput()
+		}
+		found := regexp.MustCompile(`tps = ([0-9.]+)`).FindSubmatch(output)
+		if err != nil || found == nil {
+			b.Fatalf("%v: %s", err, output)
+		}
+		rate, err := strconv.ParseFloat(string(found[1]), 64)
+		must(b, err)
+		return rate
 	}
-	found := regexp.MustCompile(`tps = ([0-9.]+)`).FindSubmatch(output)
-	if err != nil || found == nil {
-		b.Fatalf("%v: %s", err, output)
-	}
-	rate, err := strconv.ParseFloat(string(found[1]), 64)
-	must(b, err)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(rate, "per-second")
-	return rate
 }
 
 // fund registers the players with 500,000 stars each.

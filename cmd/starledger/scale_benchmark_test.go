@@ -33,25 +33,25 @@ func BenchmarkScale(b *testing.B) {
 			r.start()
 			r.bench("--rules", *benchRules, "--players", strconv.Itoa(*scalePlayers/10), "--count", "1", "player")
 			r.fill(*scalePlayers/10, commitsPerPlayer)
-			small := r.work("transfers")
-			report(b, "small", map[string]float64{"per-second": small.PerSecond, "peak-MiB": r.peakMiB()})
+			small := r.transferRate()
+			report(b, "small", figures{"per-second": small, "peak-MiB": r.peakMiB()})
 
 			for _, each := range []int{4, 7, commitsPerPlayer} {
 				r.fill(*scalePlayers, each)
-				report(b, fmt.Sprint("commits-", each**scalePlayers), map[string]float64{"peak-MiB": r.peakMiB()})
+				report(b, fmt.Sprint("commits-", each**scalePlayers), figures{"peak-MiB": r.peakMiB()})
 			}
-			large := r.work("transfers")
-			report(b, "large", map[string]float64{"per-second": large.PerSecond, "x-small": large.PerSecond / small.PerSecond, "peak-MiB": r.peakMiB()})
+			large := r.transferRate()
+			report(b, "large", figures{"per-second": large, "x-small": large / small, "peak-MiB": r.peakMiB()})
 			for _, read := range []string{"player", "movements", "place"} {
-				reportWork(b, r.work(read), 0)
+				report(b, read, figuresOf(r.work(read)))
 			}
-			reportWork(b, r.work("mixed", "--rate", "1000"), 0)
-			r.measureSnapshots(large.PerSecond / 2)
+			report(b, "mixed", figuresOf(r.work("mixed", "--rate", "1000")))
+			r.measureSnapshots(large / 2)
 			r.measureStorage()
 
 			began := time.Now()
 			must(b, r.command(b.Context(), "rebuild", "--realm", bench.Realm).Run())
-			report(b, "rebuild", map[string]float64{"seconds": time.Since(began).Seconds(), "commits": r.position(), "peak-MiB": r.peakMiB()})
+			report(b, "rebuild", figures{"seconds": time.Since(began).Seconds(), "commits": r.position(), "peak-MiB": r.peakMiB()})
 		})
 	}
 }
@@ -81,6 +81,11 @@ func (r *grown) start() float64 {
 
 func (r *grown) work(args ...string) bench.Result {
 	return r.bench(append(args, "--players", strconv.Itoa(r.players))...)[0]
+}
+
+// transferRate is from one long run, which takes in snapshots and the key index's merges.
+func (r *grown) transferRate() float64 {
+	return r.work("transfers", "--duration", "45s").PerSecond
 }
 
 func (r *grown) position() float64 {
@@ -118,23 +123,22 @@ func (r *grown) measureSnapshots(rate float64) {
 
 	const every = commands.DefaultSnapshotEvery
 	r.work("batches", "--duration", "24h", "--count", strconv.Itoa(every-int(5*rate)))
-	paced := r.work("paced", "--rate", strconv.Itoa(int(rate)))
+	paced := r.work("paced", "--duration", "15s", "--rate", strconv.Itoa(int(rate)))
 	saved := captures(`msg="snapshot saved" realm=bench .*position=(\d+)`, r.server.output.String())
 	if len(saved) == 0 {
 		r.b.Fatal("no snapshot was taken beside the transfers")
 	}
-	paced.Work = "paced-beside-snapshot"
-	reportWork(r.b, paced, 0)
+	report(r.b, "paced-beside-snapshot", figuresOf(paced))
 
 	r.work("batches", "--duration", "24h", "--count", strconv.Itoa(max(1, int(r.number(saved[len(saved)-1])-r.position())+every-1000)))
 	r.server.kill()
 	crashed := r.start()
 	replayed := captures(`msg="realm loaded" realm=bench .*replayed=(\d+)`, r.server.output.String())
-	report(r.b, "restart", map[string]float64{"clean-seconds": clean, "crash-seconds": crashed, "crash-replayed": r.number(replayed[0])})
+	report(r.b, "restart", figures{"clean-seconds": clean, "crash-seconds": crashed, "crash-replayed": r.number(replayed[0])})
 }
 
 func (r *grown) measureStorage() {
-	sizes := map[string]float64{}
+	sizes := figures{}
 	data := filepath.Join(r.dir, defaultData)
 	must(r.b, fs.WalkDir(os.DirFS(data), ".", func(path string, entry fs.DirEntry, err error) error {
 		if info, _ := entry.Info(); info != nil && info.Size() > 1<<20 {
