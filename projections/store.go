@@ -8,7 +8,8 @@ import "context"
 // its parameters $1, $2, …, and uses only the column types bigint, boolean,
 // text and timestamptz. Text is ordered byte by byte. In a "create table", the
 // comment /*clustered*/ after the closing bracket asks for rows to be stored in
-// the order of the primary key, where the store can.
+// the order of the primary key, where the store can, and /*roomy*/ for room to
+// update them in place.
 //
 // Values are nil, int64, bool, string and calendar.Instant. Scan takes pointers
 // to those, to named types of those kinds and to int and int32, and pointers to

@@ -11,7 +11,25 @@ import (
 	"path/filepath"
 )
 
-const bufferBytes = 256 << 10
+const (
+	bufferBytes = 256 << 10
+	// syncBytes keeps each sync short, since the log's own would wait behind a long one.
+	syncBytes = 4 << 20
+)
+
+// pacedFile syncs as it is written.
+type pacedFile struct {
+	file     *os.File
+	unsynced int
+}
+
+func (f *pacedFile) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	if f.unsynced += n; err == nil && f.unsynced >= syncBytes {
+		f.unsynced, err = 0, f.file.Sync()
+	}
+	return n, err
+}
 
 // Snapshots keeps one file for each realm: the snapshot, then its SHA-256. It
 // implements commands.Snapshots.
@@ -34,7 +52,7 @@ func (s *Snapshots) Save(realm string, write func(io.Writer) error) error {
 		return err
 	}
 	sum := sha256.New()
-	buffered := bufio.NewWriterSize(io.MultiWriter(file, sum), bufferBytes)
+	buffered := bufio.NewWriterSize(io.MultiWriter(&pacedFile{file: file}, sum), bufferBytes)
 	if err = errors.Join(write(buffered), buffered.Flush()); err == nil {
 		_, err = file.Write(sum.Sum(nil))
 	}

@@ -42,6 +42,11 @@ type translation struct {
 }
 
 func (t *translation) add(token string) (err error) {
+	if token == "/*roomy*/" {
+		// An update that fits its row's page leaves the indexes alone.
+		t.sql.WriteString("with (fillfactor = 80)")
+		return nil
+	}
 	if token[0] <= ' ' || strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*") {
 		t.sql.WriteString(token)
 		return nil

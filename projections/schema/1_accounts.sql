@@ -27,7 +27,7 @@ create table accounts (
     account       text primary key,
     stars         bigint not null,
     last_movement bigint not null
-) /*clustered*/;
+) /*clustered*/ /*roomy*/;
 
 create table holdings (
     account text not null,
