@@ -6,8 +6,11 @@ import (
 	"iter"
 )
 
-// pageBytes is the size beyond which a page is split. Each change copies its page.
-const pageBytes = 768
+// A page is split beyond either size. A search goes through its rows, and a change copies it.
+const (
+	pageBytes = 768
+	pageRows  = 16
+)
 
 // Packed is a table for what every player has. It keeps rows as bytes, many to a
 // page, so that a million players take little memory, give the garbage collector
@@ -59,7 +62,7 @@ func (t *Packed[K, V]) Set(key K, value V) {
 	}
 	packed := value.Pack(t.scratch[:0])
 	t.scratch = packed.Text(string(key)).Int(int64(len(packed)))
-	if p.text = p.text[:start] + string(t.scratch[len(packed):]) + string(packed) + p.text[end:]; len(p.text) > pageBytes {
+	if p.text = p.text[:start] + string(t.scratch[len(packed):]) + string(packed) + p.text[end:]; len(p.text) > pageBytes || start == end && p.rows() > pageRows {
 		if left, right, ok := p.split(); ok {
 			t.pages.set(right)
 			p = left

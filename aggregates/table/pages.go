@@ -61,6 +61,14 @@ func (p page) seek(key string) (start, end int, value Reader) {
 	}
 }
 
+func (p page) rows() (count int) {
+	for _, rest := p.open(); rest != ""; count++ {
+		rest.Text()
+		rest.Text()
+	}
+	return count
+}
+
 // split returns the page's two halves, unless it has only one row.
 func (p page) split() (left, right page, ok bool) {
 	_, rows := p.open()
