@@ -3,10 +3,8 @@ package projections_test
 import (
 	"bytes"
 	"encoding/csv"
-	"errors"
 	"testing"
 
-	"starledger/infra/sqlite"
 	"starledger/projections"
 )
 
@@ -22,22 +20,5 @@ func TestNoTextInAStatementBecomesAFormulaOrANumber(t *testing.T) {
 		if row := rows[1]; !marked || len(rows) != 2 || row[1] != "'007" || row[5] != "-5" || row[7] != want || row[9] != want {
 			t.Errorf("%q gives %q, want %q", text, content, want)
 		}
-	}
-}
-
-func TestAStatementThatIsTooLongIsRefusedAndNotCut(t *testing.T) {
-	h := &history{}
-	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
-	// Each commit after the first has two movements.
-	head := h.grow(projections.MaxStatementLines/2 + 2)
-	ask := func(period projections.Period) (projections.Statement, error) {
-		return readPatiently(t, p, head, func(r *projections.Reader) (projections.Statement, error) { return r.Statement("ann", period) })
-	}
-	if _, err := ask(projections.Period{}); !errors.Is(err, projections.ErrInvalid) {
-		t.Errorf("the whole history gives %v", err)
-	}
-	statement := must(ask(projections.Period{FromPosition: 3}))
-	if len(statement.Movements) != projections.MaxStatementLines || statement.Opening[0].Amount != 1 || statement.Closing[0].Amount != head-1 {
-		t.Errorf("%d movements, from %v to %v", len(statement.Movements), statement.Opening[0], statement.Closing[0])
 	}
 }

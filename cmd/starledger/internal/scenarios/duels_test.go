@@ -170,7 +170,7 @@ func expiriesHappenOnceAcrossDowntime(w world) {
 	duels := []string{l.StartDuel("ann", 2).Get("result.duel").Str, l.StartDuel("bob", 1).Get("result.duel").Str}
 	before := position(l.Caller)
 
-	*l.Options.TestClock += 40 * 24 * 3600 * 1000
+	l.Options.TestClock = new(*l.Options.TestClock + 40*24*3600*1000)
 	l.Restart()
 	ledgertest.Eventually(w, "both duels have expired", func() bool { return l.Get("draws/" + duels[1]).Get("secret").Exists() })
 	l.Restart()

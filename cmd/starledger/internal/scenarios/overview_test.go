@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"starledger/cmd/starledger/internal/ledgertest"
-	"starledger/projections"
 )
 
 var _ = scenario(playersAreFoundByIDOrName, daysAddUpInTheRealmsZone, aPlayersHistoryEndsAtAnInstant, settingsAreEditedOnAKnownVersion)
@@ -133,26 +132,6 @@ func settingsAreEditedOnAKnownVersion(w world) {
 
 	files := l.Get("rules/files?version=1").OK().Get("files").Raw
 	l.Send("publish-rules", `{"based_on":2,"files":%s}`, files).OK().Has("result.digest", l.Get("rules?version=1").Get("digest").Raw)
-}
-
-func TestAStarHistorySaysWhenItIsCutShort(t *testing.T) {
-	const batch, movementsEach = 1000, 7
-	l := embedded(t).serve(small)
-	l.Register("ann")
-	l.Clock("2027-01-07T12:00:00Z")
-	grants := 0
-	for grants*movementsEach < projections.MaxChartedMovements {
-		commands := make([]string, batch)
-		for i := range commands {
-			grants++
-			commands[i] = fmt.Sprintf(`{"name":"grant","key":"%d","body":{"player":"ann","stars":1,"cards":[1,2,3,4,5,7],"reason":"r"}}`, grants)
-		}
-		l.Do(http.MethodPost, "commands", "", `{"commands":[`+strings.Join(commands, ",")+`]}`).OK()
-	}
-	l.Clock("2027-01-08T12:00:00Z")
-	l.Grant("ann", 1)
-	settled(l.Caller).Get("players/ann/stars").OK().Has("items.#.stars", fmt.Sprintf("[%d,%d]", grants, grants+1), "cut_short", "true")
-	l.Get("players/ann/stars?days=1").Has("items.#", "1", "cut_short", "false")
 }
 
 // BenchmarkOverview times the console's reads over HTTP, in a realm of 200,000 named players.

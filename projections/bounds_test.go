@@ -1,0 +1,119 @@
+package projections_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+	"testing/synctest"
+
+	"starledger/aggregates/books"
+	"starledger/aggregates/calendar"
+	"starledger/aggregates/commit"
+	"starledger/aggregates/player"
+	"starledger/aggregates/ruleset"
+	"starledger/infra/sqlite"
+	"starledger/projections"
+)
+
+// The largest reads are tested in synctest. Its clock stands still while anything works,
+// so they do not run into MaxWait on a slow machine or under the race detector.
+func TestATraceSaysWhichBoundCutItShort(t *testing.T) { synctest.Test(t, traceAtItsBounds) }
+func TestAStatementThatIsTooLongIsRefusedAndNotCut(t *testing.T) {
+	synctest.Test(t, statementAtItsBound)
+}
+func TestAStarHistorySaysWhenItIsCutShort(t *testing.T) { synctest.Test(t, starHistoryAtItsBound) }
+
+func (h *history) commit(events ...commit.Event) int64 { return h.commitAt(0, events...) }
+
+func (h *history) commitAt(at calendar.Instant, events ...commit.Event) int64 {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c, _, _ := commit.Seal(h.commits[len(h.commits)-1].Mark(), commit.Header{At: at}, events)
+	h.commits = append(h.commits, c)
+	return c.Position
+}
+
+func readAt[T any](t *testing.T, p *projections.Projector, position int64, read func(*projections.Reader) (T, error)) (result T, err error) {
+	err = p.Read(t.Context(), position, func(r *projections.Reader) (err error) {
+		result, err = read(r)
+		return err
+	})
+	return result, err
+}
+
+func traceAtItsBounds(t *testing.T) {
+	h := &history{}
+	h.grow(1)
+	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
+	trace := func() projections.Trace {
+		return must(readAt(t, p, h.Position(), func(r *projections.Reader) (projections.Trace, error) {
+			return r.Trace(projections.TraceQuery{Player: "ann", Depth: 2, Limit: 1000, Ratio: 1})
+		}))
+	}
+	for i := range projections.MaxTracedPlayers {
+		id := player.ID(fmt.Sprint("p", i))
+		h.commit(&player.Registered{Player: id}, &books.Moved{From: "ann", To: books.Of(id), Stars: 1, Kind: books.Transfer})
+	}
+	if got := trace(); !slices.Equal(got.Bounds, []string{"players"}) || len(got.Hops) != projections.MaxTracedPlayers {
+		t.Errorf("%d hops, cut by %v", len(got.Hops), got.Bounds)
+	}
+
+	// The bound on movements falls inside the first of these commits.
+	const size = projections.MaxTracedMovements / 100
+	rewards := slices.Repeat([]commit.Event{&books.Moved{From: books.Rewards, To: "ann", Stars: 1}}, size)
+	split := h.commit(append(rewards[:size-1:size-1], &books.Moved{From: "ann", To: "p0", Stars: 7, Kind: books.Transfer})...)
+	for range 99 {
+		h.commit(rewards...)
+	}
+	h.commit(&books.Moved{From: "ann", To: "p1", Stars: 5, Kind: books.Transfer})
+	if got := trace(); !slices.Equal(got.Bounds, []string{"movements"}) || len(got.Hops) != 2 {
+		t.Errorf("%d hops, cut by %v", len(got.Hops), got.Bounds)
+	}
+	pairs := must(readAt(t, p, h.Position(), func(r *projections.Reader) (projections.OneWayPairs, error) {
+		return r.OneWayPairs(projections.Period{}, 1, 10)
+	}))
+	if pairs.FromPosition == nil || *pairs.FromPosition != split+1 || pairs.Total != 1 || pairs.Items[0].Given != 5 {
+		t.Errorf("the pairs are %+v", pairs)
+	}
+}
+
+func statementAtItsBound(t *testing.T) {
+	h := &history{}
+	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
+	// Each commit after the first has two movements.
+	head := h.grow(projections.MaxStatementLines/2 + 2)
+	ask := func(period projections.Period) (projections.Statement, error) {
+		return readAt(t, p, head, func(r *projections.Reader) (projections.Statement, error) { return r.Statement("ann", period) })
+	}
+	if _, err := ask(projections.Period{}); !errors.Is(err, projections.ErrInvalid) {
+		t.Errorf("the whole history gives %v", err)
+	}
+	statement := must(ask(projections.Period{FromPosition: 3}))
+	if len(statement.Movements) != projections.MaxStatementLines || statement.Opening[0].Amount != 1 || statement.Closing[0].Amount != head-1 {
+		t.Errorf("%d movements, from %v to %v", len(statement.Movements), statement.Opening[0], statement.Closing[0])
+	}
+}
+
+func starHistoryAtItsBound(t *testing.T) {
+	const day, grants = 24 * 3600 * 1000, projections.MaxChartedMovements / 2
+	h := &history{}
+	h.grow(1)
+	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
+	for range grants {
+		h.commitAt(day, &books.Moved{From: books.Rewards, To: "ann", Stars: 1, Cards: []ruleset.CardID{1}})
+	}
+	head := h.commitAt(2*day, &books.Moved{From: books.Rewards, To: "ann", Stars: 1})
+	lastDays := func(count int) projections.StarHistory {
+		return must(readAt(t, p, head, func(r *projections.Reader) (projections.StarHistory, error) {
+			return r.StarHistory("ann", count, 2*day, projections.Present)
+		}))
+	}
+	want := []projections.DayBalance{{Day: "1970-01-02", Stars: grants}, {Day: "1970-01-03", Stars: grants + 1}}
+	if got := lastDays(30); !got.CutShort || !slices.Equal(got.Items, want) {
+		t.Errorf("30 days are %+v", got)
+	}
+	if got := lastDays(1); got.CutShort || !slices.Equal(got.Items, want[1:]) {
+		t.Errorf("one day is %+v", got)
+	}
+}
