@@ -34,7 +34,7 @@ var (
 
 // BenchmarkSpeed runs `starledger bench` against a server in its own process, on each
 // set-up. A machine's speed drifts, so it goes in rounds. Each measures a conventional SQL
-// ledger and then every work, and the figures are the medians of the rounds.
+// ledger and then every work, and the figures are the median, lowest and highest of the rounds.
 func BenchmarkSpeed(b *testing.B) {
 	for _, setup := range ledgertest.Setups[:3] {
 		b.Run(setup.String(), func(b *testing.B) {
@@ -53,7 +53,9 @@ func BenchmarkSpeed(b *testing.B) {
 				}
 			}
 			for _, name := range slices.Sorted(maps.Keys(measured)) {
-				report(b, name, measured.medians(name))
+				report(b, name, measured.at(name, *benchRounds/2))
+				report(b, name+"-lowest", measured.at(name, 0))
+				report(b, name+"-highest", measured.at(name, *benchRounds-1))
 			}
 		})
 	}
@@ -67,13 +69,14 @@ type rounds map[string][]figures
 
 func (r rounds) add(name string, round figures) { r[name] = append(r[name], round) }
 
-func (r rounds) medians(name string) figures {
-	medians := figures{}
+// at returns the value of each figure that is at a place in ascending order.
+func (r rounds) at(name string, place int) figures {
+	picked := figures{}
 	for unit := range r[name][0] {
 		slices.SortFunc(r[name], func(a, b figures) int { return cmp.Compare(a[unit], b[unit]) })
-		medians[unit] = r[name][len(r[name])/2][unit]
+		picked[unit] = r[name][place][unit]
 	}
-	return medians
+	return picked
 }
 
 // bench runs `starledger bench`, for as long as that takes.

@@ -26,9 +26,11 @@ const (
 	// maxLockWait bounds the wait for another handle's write.
 	maxLockWait = 30 * time.Second
 
-	// checkpointBytes is the size of WAL at which it is copied into the file. A
+	// checkpointBytes is the size of a cache's WAL at which it is copied into the file. A
 	// page that was written many times meanwhile is copied once.
 	checkpointBytes = 16 << 20
+	// logCheckpointBytes is less, since commands wait for that copy.
+	logCheckpointBytes = 4 << 20
 	// maxWALBytes is the size at which the writer waits for readers to leave the
 	// WAL. Readers that always overlap would otherwise let it grow forever.
 	maxWALBytes = 4 * checkpointBytes
@@ -133,6 +135,10 @@ func (f *file) write(ctx context.Context, write func(*conn) error) error {
 			return err
 		}
 		committed = true
+		if f.kind.cache {
+			// Otherwise a checkpoint syncs the whole WAL at once, and the log's syncs wait behind it.
+			startWriteback(f.path + "-wal")
+		}
 		f.boundWAL(ctx, c)
 		return nil
 	})

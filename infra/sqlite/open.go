@@ -93,9 +93,9 @@ func (f *file) connectWriter(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	synchronous := "full"
+	synchronous, checkpoint := "full", logCheckpointBytes
 	if f.kind.cache {
-		synchronous = "normal"
+		synchronous, checkpoint = "normal", checkpointBytes
 	}
 	for _, pragma := range []string{
 		fmt.Sprint("page_size=", f.kind.pageBytes),
@@ -103,7 +103,7 @@ func (f *file) connectWriter(ctx context.Context) (*conn, error) {
 		"fullfsync=on", // On macOS, fsync alone leaves the data in the drive's cache.
 		"journal_mode=wal",
 		fmt.Sprint("cache_size=-", f.kind.writerCacheKiB),
-		fmt.Sprint("wal_autocheckpoint=", checkpointBytes/f.kind.pageBytes),
+		fmt.Sprint("wal_autocheckpoint=", checkpoint/f.kind.pageBytes),
 		fmt.Sprint("journal_size_limit=", 2*checkpointBytes),
 		// A process that was killed may have left a commit written but not synced.
 		"wal_checkpoint(passive)",
