@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 	"time"
 
@@ -25,17 +24,6 @@ const (
 	lockSlice = 100 * time.Millisecond
 	// maxLockWait bounds the wait for another handle's write.
 	maxLockWait = 30 * time.Second
-
-	// checkpointBytes is the size of a cache's WAL at which it is copied into the file. A
-	// page that was written many times meanwhile is copied once.
-	checkpointBytes = 16 << 20
-	// logCheckpointBytes is less, since commands wait for that copy.
-	logCheckpointBytes = 4 << 20
-	// maxWALBytes is the size at which the writer waits for readers to leave the
-	// WAL. Readers that always overlap would otherwise let it grow forever.
-	maxWALBytes = 4 * checkpointBytes
-	// maxDrainWait bounds that wait, so that a reader who stays cannot stop writes.
-	maxDrainWait = 2 * time.Second
 )
 
 var errClosed = errors.New("it is closed")
@@ -46,9 +34,10 @@ type file struct {
 	kind kind
 	// writer and readers hold the idle connections. A nil is one not yet opened.
 	writer, readers chan *conn
-	// walLimit is the size of WAL above which it is drained, and undrained is its
-	// size when that last failed. Both belong to whoever has the writer.
-	walLimit, undrained int64
+	// walLimit is the size of WAL above which it is drained, undrained is its size when
+	// that last failed, and walPages is its length after the last commit. They belong
+	// to whoever has the writer.
+	walLimit, undrained, walPages int64
 
 	closed  chan struct{}
 	closing sync.Once
@@ -56,7 +45,7 @@ type file struct {
 
 func newFile(path string, kind kind) *file {
 	f := &file{
-		path: path, kind: kind, walLimit: maxWALBytes, closed: make(chan struct{}),
+		path: path, kind: kind, walLimit: int64(max(leastWALLimit, 2*kind.checkpointBytes)), closed: make(chan struct{}),
 		writer: make(chan *conn, 1), readers: make(chan *conn, maxReaders),
 	}
 	f.writer <- nil
@@ -135,11 +124,7 @@ func (f *file) write(ctx context.Context, write func(*conn) error) error {
 			return err
 		}
 		committed = true
-		if f.kind.cache {
-			// Otherwise a checkpoint syncs the whole WAL at once, and the log's syncs wait behind it.
-			startWriteback(f.path + "-wal")
-		}
-		f.boundWAL(ctx, c)
+		f.tendWAL(ctx, c)
 		return nil
 	})
 }
@@ -159,32 +144,6 @@ func (f *file) execWhenFree(ctx context.Context, c *conn, sql string) error {
 			return err
 		}
 		time.Sleep(time.Millisecond) // SQLite does not wait where that could deadlock.
-	}
-}
-
-// boundWAL empties a long WAL. If a reader prevents that, it does not try again
-// until the WAL has grown by its limit once more.
-func (f *file) boundWAL(ctx context.Context, c *conn) {
-	wal, err := os.Stat(f.path + "-wal")
-	if err != nil {
-		return
-	}
-	if wal.Size() < f.undrained {
-		f.undrained = 0
-	}
-	if wal.Size() <= f.undrained+f.walLimit {
-		return
-	}
-	f.undrained = wal.Size()
-	for deadline := time.Now().Add(maxDrainWait); f.ended(ctx) == nil && time.Now().Before(deadline); {
-		// A failure here takes nothing from the commit, and the next write meets it.
-		if busy, err := first[int64](c, "pragma wal_checkpoint(truncate)"); err != nil {
-			return
-		} else if busy == 0 {
-			f.undrained = 0
-			return
-		}
-		time.Sleep(time.Millisecond)
 	}
 }
 

@@ -261,3 +261,18 @@ func TestWALStaysBoundedUnderReadsThatOverlap(t *testing.T) {
 		t.Errorf("the WAL grew to %d bytes with a limit of %d", largest, db.file.walLimit)
 	}
 }
+
+func TestSmallCommitsAreCheckpointedEarlyAndLargeOnesGather(t *testing.T) {
+	for _, want := range []struct{ commitMiB, commits, fileMiB int64 }{{1, 15, 0}, {1, 17, 15}, {8, 5, 0}, {8, 7, 40}} {
+		db := openTestViews(t, t.TempDir())
+		must(t, execute(t.Context(), db, "create table padded (padding text)"))
+		for range want.commits {
+			must(t, execute(t.Context(), db, fmt.Sprintf("insert into padded values (zeroblob(%d))", want.commitMiB<<20)))
+		}
+		file, err := os.Stat(db.file.path)
+		must(t, err)
+		if got := file.Size() >> 20; got < want.fileMiB || got > 2*want.fileMiB {
+			t.Errorf("after %d commits of %d MiB the file has %d MiB", want.commits, want.commitMiB, got)
+		}
+	}
+}

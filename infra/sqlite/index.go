@@ -17,7 +17,7 @@ var indexKind = kind{
 	name: "index", application: 0x534c4958, format: 1, cache: true, // "SLIX"
 	// A merge rewrites most pages, which is cheaper with large ones. It goes in key
 	// order and never returns to a page, so it needs little cache.
-	pageBytes: 16 << 10, writerCacheKiB: 4 << 10,
+	pageBytes: 16 << 10, writerCacheKiB: 4 << 10, checkpointBytes: 16 << 20,
 	schema: []string{
 		"create table keys (digest blob primary key, position integer not null) without rowid",
 		"create table journal (entries blob not null)",

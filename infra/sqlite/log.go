@@ -23,6 +23,7 @@ var logKind = kind{
 	// Larger pages make small batches dearer, and smaller ones large batches.
 	// Appends touch only the right edge of a table, so they need little cache.
 	pageBytes: 8 << 10, writerCacheKiB: 4 << 10,
+	checkpointBytes: 4 << 20, // Commands wait for a checkpoint.
 }
 
 // Log is a commands.Log in one file. Each realm is a table of lines by position.

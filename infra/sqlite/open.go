@@ -25,7 +25,9 @@ type kind struct {
 	cache          bool
 	pageBytes      int
 	writerCacheKiB int
-	schema         []string
+	// checkpointBytes is the size of WAL at which it is copied into the file, at the latest.
+	checkpointBytes int
+	schema          []string
 }
 
 var realmID = regexp.MustCompile(`^[a-z0-9-]{1,40}$`)
@@ -93,9 +95,9 @@ func (f *file) connectWriter(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	synchronous, checkpoint := "full", logCheckpointBytes
+	synchronous := "full"
 	if f.kind.cache {
-		synchronous, checkpoint = "normal", checkpointBytes
+		synchronous = "normal"
 	}
 	for _, pragma := range []string{
 		fmt.Sprint("page_size=", f.kind.pageBytes),
@@ -103,8 +105,8 @@ func (f *file) connectWriter(ctx context.Context) (*conn, error) {
 		"fullfsync=on", // On macOS, fsync alone leaves the data in the drive's cache.
 		"journal_mode=wal",
 		fmt.Sprint("cache_size=-", f.kind.writerCacheKiB),
-		fmt.Sprint("wal_autocheckpoint=", checkpoint/f.kind.pageBytes),
-		fmt.Sprint("journal_size_limit=", 2*checkpointBytes),
+		fmt.Sprint("wal_autocheckpoint=", f.kind.checkpointBytes/f.kind.pageBytes),
+		fmt.Sprint("journal_size_limit=", 2*f.kind.checkpointBytes),
 		// A process that was killed may have left a commit written but not synced.
 		"wal_checkpoint(passive)",
 	} {

@@ -14,7 +14,7 @@ var viewsKind = kind{
 	name: "views", application: 0x534c5657, format: 1, cache: true, // "SLVW"
 	// Larger pages would suit appends, and smaller ones scattered upserts. The
 	// cache holds the pages of a large batch until its commit.
-	pageBytes: 8 << 10, writerCacheKiB: 32 << 10,
+	pageBytes: 8 << 10, writerCacheKiB: 32 << 10, checkpointBytes: 128 << 20,
 }
 
 // Views is a projections.Store that keeps each realm in a file of its own.
