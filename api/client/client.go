@@ -223,7 +223,9 @@ func (c *Client) attempt(ctx context.Context, call call, body []byte) (http.Head
 	}
 	defer func() { _ = response.Body.Close() }()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
-	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+	if err != nil {
+		err = fmt.Errorf("the answer from %s broke off: %w", request.URL.Host, err)
+	} else if response.StatusCode >= http.StatusMultipleChoices {
 		err = problemOf(response.StatusCode, answer)
 	}
 	return response.Header, answer, err

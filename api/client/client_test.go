@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -52,6 +53,22 @@ func TestALastingAnswerIsNotRetried(t *testing.T) {
 		if _, err := c.Send(t.Context(), Command{Name: "grant", Key: "k"}, nil); Code(err) != fmt.Sprint("code_", status) || len(seen()) != 1 {
 			t.Errorf("status %d gives %v after %d attempts", status, err, len(seen()))
 		}
+	}
+}
+
+func TestAnAnswerThatBreaksOffNamesItsServerAndCanBeRetried(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "100")
+		_, _ = fmt.Fprint(w, `{"position":`)
+	}))
+	defer server.Close()
+	c, err := New(Options{URL: server.URL, RetryFor: -1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = c.Send(t.Context(), Command{Name: "grant"}, nil)
+	if !passing(err) || !strings.Contains(err.Error(), server.Listener.Addr().String()+" broke off") {
+		t.Errorf("got %v", err)
 	}
 }
 
