@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -25,9 +23,7 @@ func (p *process) head() int64 { return p.Get("/v1/realms").OK().Get("items.0.po
 
 // through returns a shell whose nth batch of commands passes through meddle.
 func (s shell) through(p *process, nth int64, meddle func(pass http.Handler, w http.ResponseWriter, r *http.Request)) shell {
-	target, err := url.Parse(p.URL)
-	must(s.t, err)
-	pass := httputil.NewSingleHostReverseProxy(target)
+	pass := ledgertest.Proxy(s.t, p.URL)
 	var batches atomic.Int64
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/commands") && batches.Add(1) == nth {

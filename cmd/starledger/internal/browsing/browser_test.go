@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -193,14 +191,10 @@ func (b *tab) signIn(key string) {
 // proxy returns a server, not yet started, in front of a ledger. It rewrites Host,
 // and lets change tamper with each answer.
 func proxy(t *testing.T, ledger string, change func(*http.Response) error) *httptest.Server {
-	target, err := url.Parse(ledger)
-	if err != nil {
-		t.Fatal(err)
-	}
-	server := httptest.NewUnstartedServer(&httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, ModifyResponse: change,
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
-	})
+	pass := ledgertest.Proxy(t, ledger)
+	pass.ModifyResponse = change
+	pass.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
+	server := httptest.NewUnstartedServer(pass)
 	t.Cleanup(server.Close)
 	return server
 }
