@@ -52,7 +52,11 @@ func BenchmarkSpeed(b *testing.B) {
 					measured.add(result.Work, all)
 				}
 			}
-			measured.report(b)
+			for _, name := range slices.Sorted(maps.Keys(measured)) {
+				report(b, name, measured.at(name, *benchRounds/2))
+				report(b, name+"-lowest", measured.at(name, 0))
+				report(b, name+"-highest", measured.at(name, *benchRounds-1))
+			}
 		})
 	}
 }
@@ -73,15 +77,6 @@ func (r rounds) at(name string, place int) figures {
 		picked[unit] = r[name][place][unit]
 	}
 	return picked
-}
-
-// report prints the median, the lowest and the highest of each figure.
-func (r rounds) report(b *testing.B) {
-	for _, name := range slices.Sorted(maps.Keys(r)) {
-		report(b, name, r.at(name, *benchRounds/2))
-		report(b, name+"-lowest", r.at(name, 0))
-		report(b, name+"-highest", r.at(name, *benchRounds-1))
-	}
 }
 
 // bench runs `starledger bench`, for as long as that takes.

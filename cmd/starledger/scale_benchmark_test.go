@@ -28,12 +28,20 @@ const commitsPerPlayer = 10
 func BenchmarkScale(b *testing.B) {
 	for _, setup := range ledgertest.Setups[:2] {
 		b.Run(setup.String(), func(b *testing.B) {
-			r := newGrown(b, setup)
+			log, views := setup.Prepare(b).URLs(b)
+			r := &grown{b: b, shell: newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views), database: views}
+			r.start()
+			r.bench("--rules", *benchRules, "--players", strconv.Itoa(*scalePlayers/10), "--count", "1", "player")
+			r.fill(*scalePlayers/10, commitsPerPlayer)
+			small := r.transferRate()
+			report(b, "small", figures{"per-second": small, "peak-MiB": r.peakMiB()})
+
 			for _, each := range []int{4, 7, commitsPerPlayer} {
 				r.fill(*scalePlayers, each)
 				report(b, fmt.Sprint("commits-", each**scalePlayers), figures{"peak-MiB": r.peakMiB()})
 			}
-			large := r.measureBeside(newGrown(b, setup))
+			large := r.transferRate()
+			report(b, "large", figures{"per-second": large, "x-small": large / small, "peak-MiB": r.peakMiB()})
 			for _, read := range []string{"player", "movements", "place"} {
 				report(b, read, figuresOf(r.work(read)))
 			}
@@ -57,16 +65,6 @@ type grown struct {
 	players  int
 }
 
-// newGrown returns a realm at its small size, on stores of its own.
-func newGrown(b *testing.B, setup ledgertest.Setup) *grown {
-	log, views := setup.Prepare(b).URLs(b)
-	r := &grown{b: b, shell: newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views), database: views}
-	r.start()
-	r.bench("--rules", *benchRules, "--players", strconv.Itoa(*scalePlayers/10), "--count", "1", "player")
-	r.fill(*scalePlayers/10, commitsPerPlayer)
-	return r
-}
-
 // start returns the seconds until the server has answered a command and a read.
 func (r *grown) start() float64 {
 	began := time.Now()
@@ -85,23 +83,9 @@ func (r *grown) work(args ...string) bench.Result {
 	return r.bench(append(args, "--players", strconv.Itoa(r.players))...)[0]
 }
 
-// transferRate is from a run that is long enough to take in a snapshot.
+// transferRate is from one long run, which takes in snapshots and the key index's merges.
 func (r *grown) transferRate() float64 {
-	return r.work("transfers", "--duration", "20s").PerSecond
-}
-
-// measureBeside takes turns with a small realm, since a machine's speed drifts.
-// It returns the median rate of the large one.
-func (r *grown) measureBeside(small *grown) float64 {
-	defer small.server.kill()
-	measured := rounds{}
-	for range *benchRounds {
-		smallRate, rate := small.transferRate(), r.transferRate()
-		measured.add("small", figures{"per-second": smallRate, "peak-MiB": small.peakMiB()})
-		measured.add("large", figures{"per-second": rate, "x-small": rate / smallRate, "peak-MiB": r.peakMiB()})
-	}
-	measured.report(r.b)
-	return measured.at("large", *benchRounds/2)["per-second"]
+	return r.work("transfers", "--duration", "45s").PerSecond
 }
 
 func (r *grown) position() float64 {
