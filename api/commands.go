@@ -45,7 +45,7 @@ func (s *Server) commander(c echo.Context) (caller, *commands.Realm, error) {
 	return who, r, err
 }
 
-// permitted returns the command with a name, if the caller's role may send it.
+// permitted returns the command with a name, if the caller may send it.
 func permitted(who caller, name string) (*catalogue.Command, error) {
 	command := catalogue.Find(name)
 	if command == nil {
@@ -56,10 +56,7 @@ func permitted(who caller, name string) (*catalogue.Command, error) {
 		return nil, newProblem(http.StatusNotFound, "unknown_command", "there is no command %.64q; the commands are %s",
 			name, strings.Join(names, ", "))
 	}
-	if !command.Allows(who.role) {
-		return nil, forbidden("%s needs an %s key, and this one has the role %s", name, command.Role, who.role)
-	}
-	return command, nil
+	return command, who.require(access.Permission(name))
 }
 
 // parse checks a command, or the preview of one, which has no key.

@@ -86,9 +86,15 @@ func ownPagesOnly(next echo.HandlerFunc) echo.HandlerFunc {
 type signedIn struct {
 	Sender string      `json:"sender,omitzero"`
 	Role   access.Role `json:"role,omitzero"`
+	// Permissions has every name, with none standing for others.
+	Permissions []access.Permission `json:"permissions,omitempty"`
 	// Realm is empty for the root key.
 	Realm string `json:"realm,omitzero"`
 	Token string `json:"token,omitzero"`
+}
+
+func signedInAs(who caller, session console.Session) signedIn {
+	return signedIn{Sender: who.sender, Role: who.role, Permissions: who.permissions(), Realm: who.realm, Token: session.Token}
 }
 
 // admitKey checks a key as a read would.
@@ -129,7 +135,7 @@ func (r consoleRoutes) signIn(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return writeJSON(c, http.StatusOK, signedIn{Sender: who.sender, Role: who.role, Realm: who.realm, Token: session.Token})
+	return writeJSON(c, http.StatusOK, signedInAs(who, session))
 }
 
 func (r consoleRoutes) whoIsSignedIn(c echo.Context) error {
@@ -143,7 +149,7 @@ func (r consoleRoutes) whoIsSignedIn(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return writeJSON(c, http.StatusOK, signedIn{Sender: who.sender, Role: who.role, Realm: who.realm, Token: session.Token})
+	return writeJSON(c, http.StatusOK, signedInAs(who, session))
 }
 
 func (r consoleRoutes) signOut(c echo.Context) error {

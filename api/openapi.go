@@ -43,6 +43,8 @@ func (r *read) route() openapi.Route {
 	case staff:
 		route.Description = forStaff
 	case keyHolders:
+	default:
+		route.Description = "Needs the permission `" + string(r.audience) + "`."
 	}
 	return route
 }

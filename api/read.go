@@ -12,25 +12,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
-	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
 	"starledger/commands"
 	"starledger/commands/catalogue"
 	"starledger/projections"
-)
-
-// audience says who may use a read.
-type audience int
-
-const (
-	// keyHolders are the keys of the realm, whatever their role.
-	keyHolders audience = iota
-	// everyone needs no key, if the rule set is public.
-	everyone
-	// staff are admins and auditors.
-	staff
 )
 
 // read is a GET route of a realm. Its parameters are the fields of a struct:
@@ -132,8 +119,6 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 	}
 }
 
-func isStaff(who caller) bool { return who.role == access.Admin || who.role == access.Auditor }
-
 // admitReader checks a caller against facts that have every answered commit.
 func (s *Server) admitReader(ctx context.Context, c echo.Context, to audience) (caller, *commands.Realm, *realm.Facts, error) {
 	who, err := s.identify(c)
@@ -161,8 +146,8 @@ func (s *Server) admitReader(ctx context.Context, c echo.Context, to audience) (
 		c.Response().Header().Set(echo.HeaderAccessControlAllowOrigin, "*")
 	case !facts.Accepts(who.sender):
 		err = errBadKey
-	case to == staff && !isStaff(who):
-		err = forbidden("this read needs an admin or auditor key, and this one has the role %s", who.role)
+	case to != everyone || !facts.Rulebook.Current().Rules.Public:
+		err = who.require(to.permission())
 	}
 	return who, r, facts, err
 }

@@ -17,12 +17,9 @@ const rebuildPath = "/rebuild"
 func (s *Server) startRebuild(c echo.Context) error {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
 	defer cancel()
-	who, r, _, err := s.admitReader(ctx, c, keyHolders)
+	_, r, _, err := s.admitReader(ctx, c, audience(access.Rebuild))
 	if err != nil {
 		return err
-	}
-	if who.role != access.Admin {
-		return forbidden("a rebuild needs an admin key, and this one has the role %s", who.role)
 	}
 	if err := bindParams(c, &struct{}{}); err != nil {
 		return err

@@ -24,7 +24,7 @@ const (
 func (s *Server) checkRules(c echo.Context) error {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
 	defer cancel()
-	who, r, facts, err := s.admitReader(ctx, c, keyHolders)
+	who, r, facts, err := s.admitReader(ctx, c, publishRules)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"reflect"
@@ -28,7 +29,7 @@ type place struct {
 }
 
 func defineDirectRead[P, R any](entry read, answer func(context.Context, *P, place) (R, error)) *directRead {
-	entry.audience, entry.params, entry.result = staff, reflect.TypeFor[P](), reflect.TypeFor[R]()
+	entry.audience, entry.params, entry.result = cmp.Or(entry.audience, staff), reflect.TypeFor[P](), reflect.TypeFor[R]()
 	return &directRead{
 		read:   entry,
 		answer: func(ctx context.Context, params any, at place) (any, error) { return answer(ctx, params.(*P), at) },

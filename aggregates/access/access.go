@@ -21,19 +21,6 @@ const (
 // MaxKeys is how many keys of a realm can be in force at once.
 const MaxKeys = 1000
 
-// Role is what a key may do.
-type Role string
-
-// The roles.
-const (
-	// Server sends play commands and reads.
-	Server Role = "server"
-	// Admin may do everything in its realm.
-	Admin Role = "admin"
-	// Auditor reads everything and sends no commands.
-	Auditor Role = "auditor"
-)
-
 // KeyCreated puts a key in force. It is also the state of that key.
 type KeyCreated struct {
 	ID   string `json:"id" doc:"Names the key as a commit's sender. It is no secret."`

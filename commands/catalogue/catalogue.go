@@ -47,7 +47,7 @@ type Command struct {
 	// Example is a body that Parse accepts, as JSON.
 	Example string
 	// Role is access.Server for a play command, which an admin may send too, or
-	// access.Admin.
+	// access.Admin for one of staff. Package access says which other roles have it.
 	Role access.Role
 	// Refusals are the codes that the rules can refuse the command with.
 	Refusals []commit.Code
@@ -136,6 +136,3 @@ func emit(events ...commit.Event) Outcome { return Outcome{Events: events} }
 
 // stopsFrozen is false for an admin's commands: corrections work on frozen players.
 func (c *Command) stopsFrozen() bool { return c.Role != access.Admin && !c.WhileFrozen }
-
-// Allows reports whether a role may send the command.
-func (c *Command) Allows(role access.Role) bool { return role == access.Admin || role == c.Role }

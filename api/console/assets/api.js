@@ -3,11 +3,13 @@
 const TOKEN_HEADER = 'Starledger-Console';
 const ANSWER_WITHIN_MS = 60_000;
 
-/** Who is signed in: {sender, role, realm, token}, or empty. The root key has no realm. */
+/** Who is signed in: {sender, role, permissions, realm, token}, or empty. The root key has no realm. */
 export let session = {};
 
 export const isRoot = () => session.sender === 'root';
 export const isAdmin = () => session.role === 'admin';
+/** Whether the key has a permission, such as the name of a command. */
+export const may = (permission) => Boolean(session.permissions?.includes(permission));
 export const mayEnter = (realm) => isRoot() || session.realm === realm;
 
 /** An answer other than success. The status is 0 if none came. */

@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { isAdmin, loadSession, mayEnter, path, session } from './api.js';
+import { loadSession, may, mayEnter, path, session } from './api.js';
 import { fill, h } from './dom.js';
 import { sentence } from './format.js';
 import { frame } from './frame.js';
@@ -25,8 +25,8 @@ const routes = [
   ['keys', 'manage', 'keys', 'staff'],
   ['versions', 'versions', 'versions', 'staff'],
   ['versions/*', 'versions', 'version', 'staff'],
-  ['edit', 'edit', 'edit', 'admin', 'versions'],
-  ['upload', 'publish', 'upload', 'admin', 'versions'],
+  ['edit', 'edit', 'edit', 'publish-rules', 'versions'],
+  ['upload', 'publish', 'upload', 'publish-rules', 'versions'],
   ['log', 'log', 'log', 'staff'],
   ['log/*', 'log', 'commit', 'staff'],
   ['trace', 'trace', 'trace', 'staff'],
@@ -77,7 +77,9 @@ async function resolve(signal) {
   const otherRealm = session.role && `Your key is for the realm ${session.realm}. Sign in with a key for ${realm}.`;
   enterRealm(realm);
   if (audience !== 'public' && !mayEnter(realm)) return signInPage(otherRealm);
-  if (audience === 'admin' && !isAdmin()) return { section, content: trouble('For admins only', 'An auditor’s key can read everything, and change nothing.') };
+  if (audience !== 'public' && audience !== 'staff' && !may(audience)) {
+    return { section, content: trouble('Not for this key', `This page needs the permission ${audience}.`) };
+  }
   try {
     const rules = loadRules().catch((error) => {
       if (error.status !== 503 || !NEED_NO_VIEWS.includes(name)) throw error;

@@ -207,7 +207,7 @@ func TestThePagesFollowTheKey(t *testing.T) {
 	b.visit("keys")
 	b.lacks("Create a key", "Revoke")
 	b.visit("edit")
-	b.sees("For admins only")
+	b.sees("Not for this key")
 	b.load("/realms/other/players")
 	b.sees("Your key is for the realm main")
 
