@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"starledger/commands/rulefiles"
 	"starledger/projections"
 	"starledger/projections/rules"
@@ -63,6 +65,24 @@ var ruleReads = []*read{
 			return RuleFiles{Version: published.Version, Files: files}, err
 		})
 	}),
+
+	defineRead(read{
+		id: "get-rule-settings", path: "/rules/settings", audience: staff,
+		summary: "One version's rules.yaml as JSON, to change and publish as settings",
+	}, func(p *rulesParams, v *viewer) (RuleSettings, error) {
+		published, err := rules.Get(v.Reader, p.Version)
+		if err != nil {
+			return RuleSettings{}, err
+		}
+		settings, err := rulefiles.Settings(published.Rules)
+		return RuleSettings{Version: published.Number, Settings: settings}, err
+	}),
+}
+
+// RuleSettings are one version of the rule set without its tables.
+type RuleSettings struct {
+	Version  int            `json:"version" doc:"The version that the settings are of."`
+	Settings jsontext.Value `json:"settings" doc:"The keys of rules.yaml, with the defaults filled in."`
 }
 
 // RuleFiles are one version of the rule set, as publish-rules takes it.

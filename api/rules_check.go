@@ -10,6 +10,7 @@ import (
 	"starledger/aggregates/kernel/commit"
 	"starledger/commands"
 	"starledger/commands/catalogue"
+	"starledger/commands/rulefiles"
 	"starledger/projections"
 	"starledger/projections/rules"
 )
@@ -45,7 +46,11 @@ func (s *Server) checkRules(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	difference := rules.DifferenceOf(current.Version, current.Rules, draft.Rules)
+	difference := rules.Review(current.Version, current.Rules, draft.Rules)
 	difference.Notices = draft.Notices
+	difference.Settings, err = rulefiles.Settings(draft.Rules)
+	if err != nil {
+		return err
+	}
 	return writeJSON(c, http.StatusOK, difference)
 }

@@ -107,7 +107,7 @@ func describeMap(v reflect.Value) string {
 }
 
 func describeList(v reflect.Value) string {
-	if v.Type().Elem().Implements(reflect.TypeFor[keyed]()) {
+	if isKeyedList(v.Type()) {
 		if v.Len() == 1 {
 			return "1 entry"
 		}

@@ -69,7 +69,15 @@ func (l Ladder) key() string       { return l.ID }
 // firstIsDefault are the lists in which a new first entry changes the default.
 var firstIsDefault = []reflect.Type{reflect.TypeFor[[]Style](), reflect.TypeFor[[]Mode]()}
 
-type differ struct{ changes []Change }
+func isKeyedList(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Implements(reflect.TypeFor[keyed]())
+}
+
+type differ struct {
+	changes []Change
+	// nested also lists the entries within what is added or removed.
+	nested bool
+}
 
 func (d *differ) add(path, before, after string) {
 	d.changes = append(d.changes, Change{Path: path, Before: before, After: after})
@@ -82,7 +90,7 @@ func (d *differ) compare(path string, before, after reflect.Value) {
 		for _, f := range fieldsOf(t) {
 			d.compareField(strings.TrimPrefix(path+"."+f.name, "."), f, before, after)
 		}
-	case t.Kind() == reflect.Slice && t.Elem().Implements(reflect.TypeFor[keyed]()):
+	case isKeyedList(t):
 		d.compareEntries(path, before, after)
 	case t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct:
 		d.compareSections(path, before, after)
@@ -129,8 +137,10 @@ func (d *differ) compareSections(path string, before, after reflect.Value) {
 	case before.IsNil() && after.IsNil():
 	case before.IsNil():
 		d.add(path, "", describe(after))
+		d.compareNested(path, after, true)
 	case after.IsNil():
 		d.add(path, describe(before), "")
+		d.compareNested(path, before, false)
 	default:
 		d.compare(path, before.Elem(), after.Elem())
 	}
@@ -145,6 +155,7 @@ func (d *differ) compareEntries(path string, before, after reflect.Value) {
 			oldOrder = append(oldOrder, key)
 		} else {
 			d.add(path+"["+key+"]", describe(oldEntries[key]), "")
+			d.compareNested(path+"["+key+"]", oldEntries[key], false)
 		}
 	}
 	for _, key := range newKeys {
@@ -153,6 +164,7 @@ func (d *differ) compareEntries(path string, before, after reflect.Value) {
 			d.compare(path+"["+key+"]", old, newEntries[key])
 		} else {
 			d.add(path+"["+key+"]", "", describe(newEntries[key]))
+			d.compareNested(path+"["+key+"]", newEntries[key], true)
 		}
 	}
 	newDefault := slices.Contains(firstIsDefault, before.Type()) && len(oldKeys) > 0 && len(newKeys) > 0 && oldKeys[0] != newKeys[0]

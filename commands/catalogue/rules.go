@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
@@ -28,10 +30,11 @@ var publishRules = define[publishRulesBody, publishRulesResult](Command{
 })
 
 type publishRulesBody struct {
-	Files   []rulefiles.File `json:"files,omitempty" maxItems:"16" doc:"rules.yaml and its tables, as they were saved."`
-	Version int              `json:"version,omitzero" minimum:"1" maximum:"1000000000" doc:"An older version to publish again, instead of files."`
-	Edits   []rulefiles.Edit `json:"edits,omitempty" maxItems:"1000" doc:"Settings to change in the version based_on, instead of files."`
-	BasedOn int              `json:"based_on,omitzero" minimum:"1" maximum:"1000000000" doc:"Refuse unless this is still the current version."`
+	Files    []rulefiles.File `json:"files,omitempty" maxItems:"16" doc:"rules.yaml and its tables, as they were saved."`
+	Version  int              `json:"version,omitzero" minimum:"1" maximum:"1000000000" doc:"An older version to publish again, instead of files."`
+	Edits    []rulefiles.Edit `json:"edits,omitempty" maxItems:"1000" doc:"Settings to change in the version based_on, instead of files."`
+	Settings jsontext.Value   `json:"settings,omitzero" doc:"All of rules.yaml, as JSON, instead of files. The tables stay those of based_on."`
+	BasedOn  int              `json:"based_on,omitzero" minimum:"1" maximum:"1000000000" doc:"Refuse unless this is still the current version."`
 
 	draft CheckedRules
 	// numberedAfter is the version that was current when the files were read.
@@ -53,8 +56,12 @@ type publishRulesResult struct {
 
 func (b *publishRulesBody) check() error {
 	switch {
+	case b.Settings != nil && (len(b.Edits) > 0 || len(b.Files) > 0 || b.Version != 0 || b.BasedOn == 0):
+		return malformed("settings need based_on, the version whose tables they keep, and go with none of files, version and edits")
+	case b.Settings != nil:
+		return checkJSON("settings", &b.Settings, rulefiles.MaxRulesFileBytes)
 	case len(b.Edits) == 0 && (len(b.Files) == 0) == (b.Version == 0):
-		return malformed("give either files or version, or else edits")
+		return malformed("give either files or version, or else edits or settings")
 	case len(b.Edits) > 0 && (len(b.Files) > 0 || b.Version != 0 || b.BasedOn == 0):
 		return malformed("edits need based_on, the version that they change, and go with neither files nor version")
 	}
@@ -66,7 +73,7 @@ func (b *publishRulesBody) prepare(ctx context.Context, history History) (err er
 	case b.draft.Rules != nil || max(b.Version, b.BasedOn) > len(history.Facts().Rulebook.Positions):
 	case b.Version != 0:
 		b.draft.Draft, err = publishedDraft(ctx, history, b.Version)
-	case len(b.Edits) > 0:
+	case len(b.Edits) > 0 || b.Settings != nil:
 		b.draft, err = b.edited(ctx, history)
 	default:
 		rules := history.Facts().Rulebook
@@ -80,6 +87,13 @@ func (b *publishRulesBody) edited(ctx context.Context, history History) (Checked
 	base, err := publishedDraft(ctx, history, b.BasedOn)
 	if err != nil {
 		return CheckedRules{}, err
+	}
+	if b.Settings != nil {
+		files, err := rulefiles.WithSettings(base.Rules, b.Settings)
+		if err != nil {
+			return CheckedRules{}, malformed("settings: %v", err)
+		}
+		return CheckFiles(files)
 	}
 	files, err := rulefiles.Edited(base.Rules, b.Edits)
 	if err != nil {

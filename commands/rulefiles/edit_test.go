@@ -93,3 +93,27 @@ func TestEditsMeetTheChecksOfAnUpload(t *testing.T) {
 		t.Error("one setting can be edited twice")
 	}
 }
+
+func TestSettingsGiveTheRuleSetBack(t *testing.T) {
+	rules := mustLoad(t, sampleFiles(t))
+	rules.Freeze.Display = []byte(`{"a: b":["two\nlines",1.5,-2,1e-7,9007199254740991,true,null,{},[]],"null":"007"}`)
+	market := mustLoad(t, os.DirFS("sample/cinder-market"))
+	for _, rules := range []*ruleset.RuleSet{rules, market} {
+		settings, err := rulefiles.Settings(rules)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files, err := rulefiles.WithSettings(rules, settings)
+		if err != nil {
+			t.Fatal(err)
+		}
+		again, err := rulefiles.LoadFiles(files)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, settings)
+		}
+		equal(t, ruleset.Diff(rules, again), nil)
+	}
+	if _, err := rulefiles.WithSettings(rules, []byte(`[1]`)); err == nil {
+		t.Error("a list passes for settings")
+	}
+}

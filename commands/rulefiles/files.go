@@ -19,9 +19,10 @@ const RulesFile = "rules.yaml"
 const (
 	// MaxUploadBytes is the most that rules.yaml and its tables may hold together.
 	MaxUploadBytes = 8 << 20
+	// MaxRulesFileBytes is the most that rules.yaml may hold.
+	MaxRulesFileBytes = 256 << 10
 
-	maxRulesFileBytes = 256 << 10
-	maxPathLength     = 255
+	maxPathLength = 255
 )
 
 // File is one file of a rule set, as it is on disk. Name is its path within the
@@ -65,7 +66,7 @@ func (f *folder) open(name string) ([]byte, error) {
 	}
 	room, tooLarge := MaxUploadBytes-f.bytes, errUploadTooLarge
 	if name == RulesFile {
-		room, tooLarge = maxRulesFileBytes, fmt.Errorf("is larger than %d KiB", maxRulesFileBytes>>10)
+		room, tooLarge = MaxRulesFileBytes, fmt.Errorf("is larger than %d KiB", MaxRulesFileBytes>>10)
 	}
 	content, err := f.read(name, room+1)
 	switch {

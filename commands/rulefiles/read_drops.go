@@ -150,7 +150,8 @@ func (d *drops) checkTotals(keys []poolKey) {
 	}
 	for _, key := range keys {
 		if w, want := d.pools[key], d.pools[usual].total; w.total != want {
-			w.fault("the weights of %s sum to %d, but those of its %s %s pool to %d; all pools of an opponent need the same total",
+			w.fault("the weights of %s, which starts here, sum to %d, but those of its %s %s pool to %d; "+
+				"all pools of an opponent need the same total",
 				key, w.total, usual.tier, usual.name, want)
 		}
 	}

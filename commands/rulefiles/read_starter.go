@@ -148,7 +148,7 @@ func (t *starterTable) checkWeights(v value, stated int64) int64 {
 	default:
 		for _, g := range t.groups {
 			if !g.damaged && g.total != stated {
-				g.fault("the weights of %s sum to %d, but starter.group_weight is %d", g.name(), g.total, stated)
+				g.fault("the weights of %s, which starts here, sum to %d, but starter.group_weight is %d", g.name(), g.total, stated)
 			}
 		}
 	}

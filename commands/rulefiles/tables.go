@@ -220,7 +220,7 @@ func (w *weights) add(r row, card ruleset.WeightedCard, name string) {
 // finish returns the cards in order of id, and checks that their total is in range.
 func (w *weights) finish(name string) []ruleset.WeightedCard {
 	if !w.damaged && (w.total == 0 || w.total > ruleset.MaxTotalWeight) {
-		w.fault("the weights of %s sum to %d, which is outside 1 to %d", name, w.total, int64(ruleset.MaxTotalWeight))
+		w.fault("the weights of %s, which starts here, sum to %d, which is outside 1 to %d", name, w.total, int64(ruleset.MaxTotalWeight))
 		w.damaged = true
 	}
 	slices.SortFunc(w.cards, func(a, b ruleset.WeightedCard) int { return cmp.Compare(a.Card, b.Card) })

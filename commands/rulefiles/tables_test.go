@@ -73,13 +73,13 @@ rules.yaml:5: duels.copies.divisor: 1001 is outside 1 to 1000`},
 			`opponents.csv:2: opponent 1 (Pim) has no base BCD pool in drops.csv`},
 		{"unknown opponent", rules, more("9,base,BCD,1,5\n9,base,BCD,2,5\n"), `drops.csv:6: opponent 9 is not in opponents.csv`},
 		{"unequal totals", rules, drops("2,4", "2,5"),
-			`drops.csv:2: the weights of opponent 1's base SA-POW pool sum to 11, but those of its base BCD pool to 10; ` +
+			`drops.csv:2: the weights of opponent 1's base SA-POW pool, which starts here, sum to 11, but those of its base BCD pool to 10; ` +
 				`all pools of an opponent need the same total`},
 		{"unequal total of a tier", rules, more("1,dominated,BCD,1,9\n"),
-			`drops.csv:6: the weights of opponent 1's dominated BCD pool sum to 9, but those of its base BCD pool to 10; ` +
+			`drops.csv:6: the weights of opponent 1's dominated BCD pool, which starts here, sum to 9, but those of its base BCD pool to 10; ` +
 				`all pools of an opponent need the same total`},
 		{"pool of zeros", rules, drops("3,10", "3,0"),
-			`drops.csv:4: the weights of opponent 1's base SA-TEC pool sum to 0, which is outside 1 to 1000000000000`},
+			`drops.csv:4: the weights of opponent 1's base SA-TEC pool, which starts here, sum to 0, which is outside 1 to 1000000000000`},
 		{"unknown card", rules, drops("2,4", "7,4"), `drops.csv:3: card 7 is not in cards.csv`},
 		{"unobtainable card", rules, drops("2,4", "5,4"), `drops.csv:3: card 5 (Ghost) is not obtainable`},
 		{"repeated card", rules, more("1,base,SA-POW,2,4\n"), `drops.csv:6: card 2 is already in opponent 1's base SA-POW pool, on line 3`},
@@ -102,7 +102,7 @@ func TestTotalWeightIsBounded(t *testing.T) {
 	cards := "id,name\n" + rows(1001, "%d,Card\n")
 	drops := "opponent,pool,card,weight\n1,SA-POW,1,1\n1,SA-TEC,1,1\n" + rows(1001, "1,BCD,%d,1000000000\n")
 	checkRefusals(t, []refusal{{"pool", withCards + withDuels, texts{"cards.csv": cards, "drops.csv": drops},
-		`drops.csv:4: the weights of opponent 1's base BCD pool sum to 1001000000000, which is outside 1 to 1000000000000`}})
+		`drops.csv:4: the weights of opponent 1's base BCD pool, which starts here, sum to 1001000000000, which is outside 1 to 1000000000000`}})
 }
 
 // rows repeats a row with the numbers from 1 to n.
@@ -125,7 +125,7 @@ func TestFaultsOfStarter(t *testing.T) {
 		{"stated weight", starter("group_weight: 12"), nil,
 			`rules.yaml:4: starter.group_weight: is 12, but the weights of every group in starter.csv sum to 10`},
 		{"one group's weight", starter("group_weight: 10"), table("1,1,1,10\n2,1,2,9\n"),
-			`starter.csv:3: the weights of group 2 sum to 9, but starter.group_weight is 10`},
+			`starter.csv:3: the weights of group 2, which starts here, sum to 9, but starter.group_weight is 10`},
 		{"large deck", starter("max_copies: 1000"), table("1,1000,1,1\n2,1,2,1\n"),
 			`starter.csv:1: the draws of the groups sum to 1001, which is outside 1 to 1000`},
 		{"many groups", starter(""), table(rows(101, "%d,1,1,1\n")), `starter.csv:1: the table has 101 groups; the most is 100`},

@@ -31,7 +31,12 @@ func Write(r *ruleset.RuleSet) ([]File, error) {
 }
 
 func filesWith(r *ruleset.RuleSet, settings yaml.MapSlice) ([]File, error) {
-	text, err := yaml.MarshalWithOptions(fileForm(r, settings),
+	return filesOf(r, fileForm(r, settings))
+}
+
+// filesOf returns a rules.yaml with the sections, and the rule set's tables.
+func filesOf[M yaml.MapSlice | map[string]any](r *ruleset.RuleSet, sections M) ([]File, error) {
+	text, err := yaml.MarshalWithOptions(sections,
 		yaml.IndentSequence(true), yaml.CustomMarshaler(yamlText), yaml.CustomMarshaler(yamlNumber))
 	if err != nil {
 		return nil, fmt.Errorf("write %s: %w", RulesFile, err)

@@ -16,12 +16,14 @@ type Publication struct {
 	PublishedBy string           `json:"published_by" doc:"The id of the key, or root."`
 	Digest      string           `json:"digest,omitzero" doc:"For admins and auditors only, since it could confirm a guess at a shop password."`
 	ChangeCount int              `json:"change_count" doc:"How many values differ from the version before."`
+	SameAs      int              `json:"same_as,omitzero" doc:"The first version with the same rule set, as after a rollback. Absent if this is the first."`
 }
 
-const publicationColumns = `version, position, published_at, published_by, digest, change_count`
+const publicationColumns = `version, position, published_at, published_by, digest, change_count,
+	(select coalesce(min(o.version), 0) from rule_sets o where o.digest = rule_sets.digest and o.version < rule_sets.version)`
 
 func (p *Publication) destinations() []any {
-	return []any{&p.Version, &p.Position, &p.PublishedAt, &p.PublishedBy, &p.Digest, &p.ChangeCount}
+	return []any{&p.Version, &p.Position, &p.PublishedAt, &p.PublishedBy, &p.Digest, &p.ChangeCount, &p.SameAs}
 }
 
 // PublishedRules is one version of the rule set.
