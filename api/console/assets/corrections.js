@@ -1,6 +1,6 @@
 // What an admin can do to a player, or to what they played.
 
-import { act, reasonField } from './action.js';
+import { act, reasonField } from './parts/dialog.js';
 import { parseAmount } from './decimals.js';
 import { h, joined } from './dom.js';
 import { goods, money, stars, words } from './format.js';
@@ -111,9 +111,9 @@ export const voidOne = (kind, id) => act({
   fields: [
     reasonField(),
     realm.rules.stars && field('Refund', 'refund', { ...AMOUNT, hint: 'Optional stars that compensate each of its players.' }),
-    field('Take what is left', 'left', { type: 'checkbox', hint: 'Void it even if the goods are gone, and record the shortfall.' }),
+    field('Take what is left', 'take_what_is_left', { type: 'checkbox', hint: 'Void it even if the goods are gone, and record the shortfall.' }),
   ],
-  body: ({ reason, refund, left }) => ({ [idFields[kind] ?? kind]: id, reason, refund: Number(refund) || undefined, take_what_is_left: Boolean(left) }),
+  body: ({ reason, refund, take_what_is_left: left }) => ({ [idFields[kind] ?? kind]: id, reason, refund: Number(refund) || undefined, take_what_is_left: Boolean(left) }),
   review: async (body) => {
     const { result } = await realm.api.post(`previews/void-${kind}`, body);
     return [

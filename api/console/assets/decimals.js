@@ -1,3 +1,4 @@
+// @ts-check
 // Amounts are whole numbers of a currency's smallest unit. These functions move the point
 // in their digits, since dividing would round the largest ones.
 

@@ -116,7 +116,7 @@ async function show() {
   document.title = `${main.querySelector('h1').firstChild.textContent} · starledger`;
   const kept = samePage && !focused.isConnected && twinOf(focused, main);
   (kept || main.querySelector('[autofocus]') || (shownPath && main.querySelector('h1')) || null)?.focus({ preventScroll: true });
-  scrollTo(0, samePage ? scrolled : 0);
+  scrollTo(0, samePage ? scrolled : history.state?.scrolled ?? 0);
   shownPath = location.pathname;
 }
 

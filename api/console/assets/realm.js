@@ -5,7 +5,7 @@ import { h } from './dom.js';
 
 const NAMES_AT_ONCE = 100;
 
-/** {id, api, rules, version, cards, currencies}. rules is missing until loadRules has run. */
+/** @type {import('./parts/types.js').Realm} */
 export let realm = {};
 
 /** What one key was shown is forgotten when another signs in. */
@@ -32,6 +32,7 @@ export const link = (to, text, params) => h('a', { href: pageURL(to, params) }, 
 
 /** Shows another page of the console. Without an address, it shows this one afresh. */
 export function go(url) {
+  history.replaceState({ ...history.state, scrolled: scrollY }, '');
   if (url && url !== location.pathname + location.search) history.pushState(null, '', url);
   dispatchEvent(new Event('navigate'));
 }

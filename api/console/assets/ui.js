@@ -3,9 +3,8 @@
 import { queryOf } from './api.js';
 import { fill, h } from './dom.js';
 import { number, sentence, words } from './format.js';
-import { go, pageURL, realm } from './realm.js';
+import { go, pageURL } from './realm.js';
 
-const PAGE_SIZE = 25;
 const TOAST_MS = 6000;
 
 export const heading = (title, about, ...actions) =>
@@ -67,29 +66,6 @@ export function table(columns, items, { none, marked, compact } = {}) {
   return h('div.table', h('table', { class: !compact && 'cards' },
     h('thead', h('tr', columns.map(([title, , classes]) => h('th', { scope: 'col', class: classes }, title || h('span.unseen', 'More'))))),
     h('tbody', items.map((item) => rowOf(columns, item, marked)))));
-}
-
-/** A table of one of the API's lists, with a button for the next page. */
-export async function list(to, params, columns, { first, more = () => 'Show more', ...options } = {}) {
-  const { api } = realm;
-  const read = (cursor) => api.read(to, { limit: PAGE_SIZE, ...params, cursor });
-  let page = first ?? (await read());
-  if (!page.items.length && !page.next_cursor) return empty(...options.none);
-  const shown = table(columns, page.items, { ...options, none: undefined });
-  const footer = h('div.row');
-  const next = button(more(page), async () => {
-    next.disabled = true;
-    try {
-      page = await read(page.next_cursor);
-      shown.querySelector('tbody').append(...page.items.map((item) => rowOf(columns.filter(Boolean), item, options.marked)));
-      fill(footer, page.next_cursor ? fill(next, more(page)) : h('small', 'There are no more.'));
-    } catch (error) {
-      fill(footer, next, failure(error));
-    }
-    next.disabled = false;
-    next.focus({ preventScroll: true });
-  });
-  return h('div.stack', shown, page.next_cursor && fill(footer, next));
 }
 
 /** A labelled control. options makes it a choice among [value, text] pairs, and rows a text area. */

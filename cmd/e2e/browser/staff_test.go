@@ -146,6 +146,7 @@ func TestAnAdminEditsUploadsAndRollsBackRules(t *testing.T) {
 	b.click("Publish version 2")
 	b.sees("version 2 has been published since")
 	b.click("Cancel")
+	b.visit("edit")
 	b.sees("the settings of version 2")
 	b.fill("trades.fee", "3", "ladders[top].pair_wins_per_day", "4")
 	b.click("Review the changes", "Publish version 3")

@@ -1,3 +1,4 @@
+// @ts-check
 // Follows a pack's pity counter back through the packs before it, to one that had the
 // rarity or to the first. The player's own list goes before the links between receipts.
 

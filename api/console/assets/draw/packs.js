@@ -1,3 +1,4 @@
+// @ts-check
 // What a pack must hold: its tables by the published rules, its guarantee and its pity.
 
 /** @typedef {import('./picks.js').Entry} Entry */

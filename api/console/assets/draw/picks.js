@@ -1,3 +1,4 @@
+// @ts-check
 // The table behind each pick of a receipt, in its full or its compact form. A large pack has
 // a thousand long tables, so they are made one at a time and none is kept.
 

@@ -4,8 +4,9 @@ import { isAdmin } from '../api.js';
 import { voidOne } from '../corrections.js';
 import { h } from '../dom.js';
 import { amountOf, asset, duration, goods, matchFormat, signed, time, words } from '../format.js';
+import { list } from '../parts/list.js';
 import { account, card, commitLink, opponentName, player, realm, reference } from '../realm.js';
-import { badge, button, list, table, tag } from '../ui.js';
+import { badge, button, table, tag } from '../ui.js';
 import { frozenBy } from './players.js';
 import { lootOf, tradeColumns } from './plays.js';
 

@@ -1,8 +1,9 @@
 import { mayEnter, path } from '../api.js';
 import { h } from '../dom.js';
 import { count, endOfMinute, time } from '../format.js';
+import { list } from '../parts/list.js';
 import { link, player, realm } from '../realm.js';
-import { empty, facts, failure, field, filters, list, notice, panel, table, tabs } from '../ui.js';
+import { empty, facts, failure, field, filters, notice, panel, table, tabs } from '../ui.js';
 import { publicHeading } from './rules.js';
 
 const PAGE_SIZE = 50;

@@ -3,8 +3,9 @@
 import { fill, h, joined } from '../dom.js';
 import { exactTime, instantOf, number, time, words } from '../format.js';
 import { outcomeOf, playersOf } from '../live.js';
+import { list } from '../parts/list.js';
 import { commitLink, link, player, realm, reference } from '../realm.js';
-import { button, facts, failure, field, filters, form, heading, linkButton, list, panel, save } from '../ui.js';
+import { button, facts, failure, field, filters, form, heading, linkButton, panel, save } from '../ui.js';
 import { senders } from './manage.js';
 
 const TEXT_FILTERS = [

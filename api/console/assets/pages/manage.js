@@ -1,11 +1,12 @@
 // Arenas and keys.
 
-import { act } from '../action.js';
+import { act } from '../parts/dialog.js';
 import { isAdmin, session } from '../api.js';
 import { h } from '../dom.js';
 import { time, words } from '../format.js';
+import { list } from '../parts/list.js';
 import { link, realm } from '../realm.js';
-import { badge, button, facts, field, heading, list, notice, panel, table } from '../ui.js';
+import { badge, button, facts, field, heading, notice, panel, table } from '../ui.js';
 
 const spawn = (value) => (value === undefined || value === null ? h('span.muted', 'Not set') : h('code', JSON.stringify(value)));
 

@@ -4,8 +4,9 @@ import { isAdmin } from '../api.js';
 import { release } from '../corrections.js';
 import { h, joined } from '../dom.js';
 import { amountOf, duration, stars, time } from '../format.js';
+import { list } from '../parts/list.js';
 import { link, player, realm, reference } from '../realm.js';
-import { badge, button, field, filters, heading, list, panel, table } from '../ui.js';
+import { badge, button, field, filters, heading, panel, table } from '../ui.js';
 
 const FOUND = 50;
 const SHOWN_CURRENCIES = 4;

@@ -4,8 +4,9 @@ import { isAdmin, path } from '../api.js';
 import { leftovers, voidOne } from '../corrections.js';
 import { h, joined } from '../dom.js';
 import { cost, duration, exactTime, goods, matchFormat, number, signed, stars, time, words } from '../format.js';
+import { list } from '../parts/list.js';
 import { card, commitLink, link, opponentName, player, realm, reference } from '../realm.js';
-import { button, facts, heading, linkButton, list, notice, panel, table, tag } from '../ui.js';
+import { button, facts, heading, linkButton, notice, panel, table, tag } from '../ui.js';
 
 const versionLink = (version) => ['Rule set', link(`versions/${version}`, `Version ${version}`)];
 

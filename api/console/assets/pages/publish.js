@@ -1,7 +1,7 @@
 // Publishing a rule set. Every way of doing it is checked first, shows its changes,
 // and is refused if someone else has published since.
 
-import { act } from '../action.js';
+import { act } from '../parts/dialog.js';
 import { fill, h } from '../dom.js';
 import { count, number } from '../format.js';
 import { pageURL, realm } from '../realm.js';

@@ -3,7 +3,8 @@
 
 import { h } from '../dom.js';
 import { exactTime, words } from '../format.js';
-import { badge, heading, list, panel, tabs } from '../ui.js';
+import { list } from '../parts/list.js';
+import { badge, heading, panel, tabs } from '../ui.js';
 
 /**
  * @typedef {object} GameServer
@@ -17,7 +18,7 @@ import { badge, heading, list, panel, tabs } from '../ui.js';
 
 const TONES = { alive: 'good', unwatched: 'info', stopped: '', lost: 'bad' };
 
-/** @type {[string, (server: GameServer) => unknown, string?][]} */
+/** @type {import('../parts/types.js').Column<GameServer>[]} */
 const COLUMNS = [
   ['Server', (s) => h('bdi', s.server), 'text'],
   ['Status', (s) => badge(words(s.status), TONES[s.status])],

@@ -3,8 +3,9 @@
 import { isAdmin } from '../api.js';
 import { fill, h } from '../dom.js';
 import { count, exactTime, time } from '../format.js';
+import { list } from '../parts/list.js';
 import { commitLink, link, realm } from '../realm.js';
-import { badge, button, facts, failure, field, filters, heading, linkButton, list, panel, save } from '../ui.js';
+import { badge, button, facts, failure, field, filters, heading, linkButton, panel, save } from '../ui.js';
 import { senders } from './manage.js';
 import { changesTable, publish } from './publish.js';
 
