@@ -14,6 +14,7 @@ var reads = slices.Concat(
 	balanceReads,
 	cardReads,
 	dailyReads,
+	jobReads,
 	duelReads,
 	limitReads,
 	drawReads,

@@ -49,11 +49,13 @@ var rolePermissions = map[Role][]Permission{
 	Support: {
 		Inspect,
 		"grant", "remove", "transfer-stars",
+		"start-job",
 	},
 	Moderator: {
 		Inspect,
 		"freeze", "unfreeze", "toggle-freeze",
 		"cancel-match", "void-duel", "void-trade", "void-match", "void-exchange", "void-purchase", "void-prize",
+		"start-job",
 	},
 	Designer: {
 		Inspect,

@@ -9,6 +9,7 @@ import (
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/feature"
 	"starledger/aggregates/freeze"
+	"starledger/aggregates/job"
 	"starledger/aggregates/ladder"
 	"starledger/aggregates/match"
 	"starledger/aggregates/pack"
@@ -31,6 +32,7 @@ type State struct {
 	Signups     signup.Signups
 	Decks       deck.Decks
 	Corrections correction.Corrections
+	Jobs        job.Jobs
 	Duels       duel.Duels
 	Packs       pack.Packs
 	Shop        shop.Shop
@@ -63,6 +65,7 @@ func (s *State) declare() []feature.Declaration {
 		s.Signups.Declare(world, &s.Packs),
 		s.Decks.Declare(world),
 		s.Corrections.Declare(world),
+		s.Jobs.Declare(),
 		s.Duels.Declare(world),
 		s.Packs.Declare(world),
 		s.Shop.Declare(world),

@@ -19,6 +19,7 @@ import (
 var Commands = []*Command{
 	registerPlayer, chooseStyle, importPlayer, setDeck,
 	grant, remove, transferStars,
+	startJob, cancelJob,
 	startDuel, finishDuel,
 	openWelcomePack, buyPack, buyCard, awardPrize,
 	makeExchange, pay,
@@ -118,6 +119,9 @@ func define[B, R any, P body[B, R]](command Command) *Command {
 	}
 	if _, ok := any(P(nil)).(hosted); ok {
 		command.Refusals = append(slices.Clip(command.Refusals), presence.NotAlive)
+	}
+	if _, ok := any(P(nil)).(stepper); ok {
+		command.Refusals = append(slices.Clip(command.Refusals), stepRefusals...)
 	}
 	command.decide = func(s *realm.State, m realm.Moment, body any) (Outcome, error) {
 		if starting, ok := body.(hosted); ok {

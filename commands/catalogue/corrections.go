@@ -21,6 +21,7 @@ var grant = define[grantBody, balanceResult](Command{
 	Refusals: []commit.Code{
 		player.Unknown, ledger.BalanceFull, ledger.UnknownCard, ledger.UnknownCurrency, ledger.SupplyExhausted, commit.FeatureOff,
 	},
+	Previews: true,
 })
 
 // Correction is what a grant gives, or a removal takes.
@@ -30,6 +31,7 @@ type Correction struct {
 	Amounts ruleset.Amounts   `json:"amounts,omitempty" doc:"How much of each currency, by its id."`
 	Cards   []ruleset.CardRef `json:"cards,omitempty" maxItems:"1000" doc:"One id for each copy."`
 	Reason  string            `json:"reason" maxLength:"1000" doc:"Why the correction is made. It is kept with the movements."`
+	JobStep
 }
 
 func (b *Correction) check() error {

@@ -10,7 +10,6 @@ import (
 	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
-	"starledger/aggregates/void"
 )
 
 var startDuel = define[startDuelBody, startDuelResult](Command{
@@ -120,5 +119,5 @@ type voidDuelBody struct {
 func (b *voidDuelBody) subject() string { return b.Duel }
 
 func (b *voidDuelBody) decide(s *realm.State, m realm.Moment) (voidResult, Outcome, error) {
-	return undone(s.Duels.Void(m, b.Duel, void.Order(b.VoidTerms)))
+	return undone(s.Duels.Void(m, b.Duel, b.order()))
 }

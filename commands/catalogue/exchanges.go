@@ -11,7 +11,6 @@ import (
 	"starledger/aggregates/player"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
-	"starledger/aggregates/void"
 )
 
 var makeExchange = define[exchangeBody, exchangeResult](Command{
@@ -83,5 +82,5 @@ func (b *voidExchangeBody) check() error {
 func (b *voidExchangeBody) subject() string { return cmp.Or(b.Receipt, exchange.RefSubject(b.Ref)) }
 
 func (b *voidExchangeBody) decide(s *realm.State, m realm.Moment) (voidResult, Outcome, error) {
-	return undone(s.Exchanges.Void(m, b.subject(), void.Order(b.VoidTerms)))
+	return undone(s.Exchanges.Void(m, b.subject(), b.order()))
 }

@@ -9,7 +9,6 @@ import (
 	"starledger/aggregates/player"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/stash"
-	"starledger/aggregates/void"
 )
 
 // SoFar is part of each report on a match.
@@ -201,5 +200,5 @@ type voidMatchBody struct {
 func (b *voidMatchBody) subject() string { return b.Match }
 
 func (b *voidMatchBody) decide(s *realm.State, m realm.Moment) (voidResult, Outcome, error) {
-	return undone(s.Matches.Void(m, b.Match, void.Order(b.VoidTerms)))
+	return undone(s.Matches.Void(m, b.Match, b.order()))
 }

@@ -8,7 +8,6 @@ import (
 	"starledger/aggregates/prize"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
-	"starledger/aggregates/void"
 )
 
 var awardPrize = define[awardPrizeBody, awardPrizeResult](Command{
@@ -62,5 +61,5 @@ type voidPrizeBody struct {
 func (b *voidPrizeBody) subject() string { return b.Award }
 
 func (b *voidPrizeBody) decide(s *realm.State, m realm.Moment) (voidResult, Outcome, error) {
-	return undone(s.Prizes.Void(m, b.Award, void.Order(b.VoidTerms)))
+	return undone(s.Prizes.Void(m, b.Award, b.order()))
 }

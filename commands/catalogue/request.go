@@ -59,6 +59,9 @@ func (c *Command) parse(key string, raw []byte) (*Request, error) {
 	if err := Decode(raw, body); err != nil {
 		return nil, err
 	}
+	if err := stepOf(body).checkStep(); err != nil {
+		return nil, err
+	}
 	if checked, ok := body.(checker); ok {
 		if err := checked.check(); err != nil {
 			return nil, err
@@ -112,7 +115,7 @@ func (r *Request) Subject() string {
 
 // Decide returns what the request does to a state, or a *commit.Refusal, or a *Malformed.
 func (r *Request) Decide(s *realm.State, m realm.Moment) (Outcome, error) {
-	outcome, err := r.decide(s, m)
+	outcome, err := r.decideStep(s, m)
 	if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
 		addTextIDs(s.Rulebook.Known, refusal)
 		for _, id := range r.players() {

@@ -8,7 +8,6 @@ import (
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/shop"
-	"starledger/aggregates/void"
 )
 
 var buyCard = define[buyCardBody, buyCardResult](Command{
@@ -57,5 +56,5 @@ type voidPurchaseBody struct {
 func (b *voidPurchaseBody) subject() string { return b.Purchase }
 
 func (b *voidPurchaseBody) decide(s *realm.State, m realm.Moment) (voidResult, Outcome, error) {
-	return undone(s.Shop.Void(m, b.Purchase, void.Order(b.VoidTerms)))
+	return undone(s.Shop.Void(m, b.Purchase, b.order()))
 }

@@ -10,7 +10,6 @@ import (
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/trade"
-	"starledger/aggregates/void"
 )
 
 var openTrade = define[openTradeBody, openTradeResult](Command{
@@ -172,5 +171,5 @@ type voidTradeBody struct {
 func (b *voidTradeBody) subject() string { return b.Trade }
 
 func (b *voidTradeBody) decide(s *realm.State, m realm.Moment) (voidResult, Outcome, error) {
-	return undone(s.Trades.Void(m, b.Trade, void.Order(b.VoidTerms)))
+	return undone(s.Trades.Void(m, b.Trade, b.order()))
 }

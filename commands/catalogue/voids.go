@@ -12,9 +12,14 @@ type VoidTerms struct {
 	Reason         string `json:"reason" maxLength:"1000" doc:"Why it is undone. It is kept with the void."`
 	TakeWhatIsLeft bool   `json:"take_what_is_left,omitzero" doc:"Void it even if the goods are gone, and record the shortfall."`
 	Refund         int64  `json:"refund,omitzero" minimum:"1" maximum:"1000000000" doc:"Stars that compensate each of its players."`
+	JobStep
 }
 
 func (t *VoidTerms) check() error { return checkReason(t.Reason) }
+
+func (t *VoidTerms) order() void.Order {
+	return void.Order{Reason: t.Reason, TakeWhatIsLeft: t.TakeWhatIsLeft, Refund: t.Refund}
+}
 
 type voidResult struct {
 	Movements         []ledger.Moved         `json:"movements" doc:"The movements of stars and cards that undid it."`

@@ -70,7 +70,7 @@ func NewCrowd(seed uint64, games []Game) *Crowd {
 		inventories: []*stash.Inventory{{Snapshot: "none", Player: "a"}}, steps: map[string]int{},
 		receipts: []string{"exchange-1"}, purchases: []string{"none"}, awards: []string{"award-99999"},
 	}
-	for _, move := range slices.Concat(moves, marketMoves) {
+	for _, move := range slices.Concat(moves, marketMoves, jobMoves) {
 		for range move.weight {
 			c.urn = append(c.urn, move.play)
 		}

@@ -13,6 +13,7 @@ import (
 	"starledger/projections/duels"
 	"starledger/projections/exchanges"
 	"starledger/projections/freezes"
+	"starledger/projections/jobs"
 	"starledger/projections/keys"
 	"starledger/projections/levels"
 	limitsview "starledger/projections/limits"
@@ -40,6 +41,7 @@ var Views = []projections.View{
 	balances.View,
 	cards.View,
 	voids.View,
+	jobs.View,
 	activities.View,
 	draws.View,
 	duels.View,

@@ -19,6 +19,9 @@ type Refusal struct {
 	// Players and Server are those that the refused command named.
 	Players []string `json:"players,omitempty" doc:"The ids of the players whom the command named."`
 	Server  string   `json:"server,omitzero" doc:"The game server that the command named, if any."`
+	// Job and Step are set if the command was a job's next step, which it has then taken.
+	Job  string `json:"job,omitzero" doc:"The job of which the command was a step, if any. The job goes on."`
+	Step int64  `json:"step,omitzero" doc:"The number of that step."`
 }
 
 // Refuse returns a *Refusal.
@@ -28,5 +31,8 @@ func Refuse(code Code, format string, args ...any) error {
 
 // EventType implements Event.
 func (*Refusal) EventType() string { return "CommandRefused.v1" }
+
+// Format implements Later.
+func (r *Refusal) Format() int { return SecondFormatIf(r.Job != "" || r.Step != 0) }
 
 func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }

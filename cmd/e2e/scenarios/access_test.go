@@ -46,7 +46,8 @@ var routesByReach = map[reach]string{
 		~/snapshots ~/freezes ~/statement ~/stars ~/balances/{currency} player-names days
 		~/exchanges ~/receipts receipts/{id}`,
 	staffOnly: `keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
-		`status rules/diff rules/files`,
+		`status rules/diff rules/files ` +
+		`jobs jobs/{job} jobs/{job}/refusals`,
 	players: `POST:commands POST:previews POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat`,
 	admins:  `POST:rebuild POST:rules/check`,
 	rootOnly: `/v1/realms POST:/v1/realms POST:/v1/test-clock /v1/master-keys
@@ -61,6 +62,7 @@ var commandsByReach = map[reach]string{
 		player-joined player-left update-presence server-started server-stopped
 		freeze unfreeze toggle-freeze store-snapshot confirm-restored`,
 	admins: `import-player grant remove transfer-stars void-duel void-trade void-match cancel-match set-arena delete-arena
+		start-job cancel-job
 		void-exchange void-purchase void-prize publish-rules create-key revoke-key upgrade-format`,
 }
 

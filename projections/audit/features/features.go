@@ -21,6 +21,7 @@ type Records struct {
 func Register(e *replay.Engine) Records {
 	var (
 		draws   = &draws{Engine: e}
+		jobs    = newJobs(e)
 		levels  = &Levels{Engine: e}
 		limits  = &rewardLimits{Engine: e}
 		ladders = &Ladders{Engine: e, changes: map[string]int64{}}
@@ -45,6 +46,7 @@ func Register(e *replay.Engine) Records {
 		newKeys(e),
 		players,
 		newCorrections(e),
+		jobs,
 		newExchanges(e),
 		&payments{Engine: e},
 		&duels{Engine: e, servers: servers, draws: draws, levels: levels, limits: limits},
