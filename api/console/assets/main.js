@@ -25,7 +25,7 @@ const routes = [
   ['keys', 'manage', 'keys', 'staff'],
   ['versions', 'versions', 'versions', 'staff'],
   ['versions/*', 'versions', 'version', 'staff'],
-  ['edit', 'edit', 'edit', 'publish-rules', 'versions'],
+  ['edit', 'settings', 'edit', 'publish-rules', 'versions'],
   ['upload', 'publish', 'upload', 'publish-rules', 'versions'],
   ['log', 'log', 'log', 'staff'],
   ['log/*', 'log', 'commit', 'staff'],

@@ -74,7 +74,7 @@ func TestAGameWithOnlyItsOwnCurrencies(t *testing.T) {
 		{"cards", "cards", "EX1_001", "2.50\u00a0Gold"},
 		{"trace", "trace?player=auth0%7C5f7c8e", "20.05", bob},
 		{"version", "versions/1", "What the first version has"},
-		{"edit", "edit", "Resale hold"},
+		{"edit", "edit?section=trades", "Resale hold"},
 	} {
 		b.visit(visit[1])
 		page(visit[0], visit[2:]...)

@@ -48,7 +48,7 @@ func TestTheDemoOfAGameWithoutDuelsNeverSpeaksOfThem(t *testing.T) {
 		{"trades/" + trade.Get("trade").Str, "Confirmed"},
 		{"frozen", "Quits"},
 		{"versions/2", "exchanges[arena-entry]"},
-		{"edit", "Trades a day"},
+		{"edit?section=exchanges", "founders-bundle"},
 		{"log", "Show more"},
 		{"trace?player=" + trade.Get("sides.0.player").Str, "Traced"},
 		{"rules", "Founders bundle"},

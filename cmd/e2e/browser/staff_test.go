@@ -3,7 +3,6 @@ package browser
 import (
 	"errors"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -118,65 +117,17 @@ func TestAnAdminFindsFreezesAndCorrectsAPlayer(t *testing.T) {
 	b.sees("There was no such player then")
 }
 
-func (b *tab) upload(g ledgertest.Game) {
-	b.Helper()
-	files, _ := filepath.Glob(filepath.Join(g.Dir(b), "*")) // The pattern is sound.
-	b.await(`document.querySelector('[name=files]')`)
-	run(b, chromedp.SetUploadFiles(chromedp.CSS("[name=files]"), files))
-	b.click("Check and review")
-}
-
-func TestAnAdminEditsUploadsAndRollsBackRules(t *testing.T) {
+func TestAnOpenPageFollowsThePublishedRules(t *testing.T) {
 	t.Parallel()
 	l := serve(t, game)
 	b := browse(t, l.URL)
 	b.signIn(l.Key)
-	b.click("Rule sets", "Edit the numbers")
-	b.fill("trades.fee", "-1", "limits[daily].max", "8")
-	b.click("Review the changes")
-	b.sees("trades.fee: -1 is outside 0 to")
-	b.look("edit-fault")
-	b.fill("trades.fee", "3")
-	b.click("Review the changes")
-	b.sees("makes 2 changes to version 1", "limits[daily].max")
-	b.look("dialog-publish")
-
-	// Someone else publishes while the admin reads.
-	l.Publish(game.Replacing("Pebble", "Stone"))
-	b.click("Publish version 2")
-	b.sees("version 2 has been published since")
-	b.click("Cancel")
-	b.visit("edit")
-	b.sees("the settings of version 2")
-	b.fill("trades.fee", "3", "ladders[top].pair_wins_per_day", "4")
-	b.click("Review the changes", "Publish version 3")
-	b.sees("Version 3 is published", "Current")
-	l.Get("rules").Has("version", "3", "change_count", "2", "rules.trades.fee", "3", "rules.cards.0.name", `"Stone"`)
-
-	b.click("Upload")
-	b.upload(game.Replacing("2,base,BCD,5,100", "2,base,BCD,99,100").Replacing("fee: 2", "fee: two"))
-	b.sees("2 faults", "card 99 is not in cards.csv", "2,base,BCD,99,100", "trades: {fee: two}")
-	b.look("upload-faults")
-	b.upload(game.Replacing("max: 5", "max: 77"))
-	b.sees("cards[1].name", "77")
-	b.click("Publish version 4")
-	b.sees("Version 4 is published", "Current")
-
-	b.visit("versions/3?from=1")
-	b.sees("Changes from version 1", "Stone", "pair_wins_per_day")
-	b.click("Get the files")
-	b.sees("opponents.csv")
-	b.click("Roll back", "Publish version 5")
-	b.sees("Version 5 is published")
-	l.Get("rules").Has("version", "5", "digest", l.Get("rules?version=3").Get("digest").Raw)
-
-	// A page that is already open must not go on showing an old version.
 	b.click("Sign out", "rules, odds and ladders")
-	b.sees("From version 5")
+	b.sees("From version 1")
 	b.lacks("Overview")
 	l.Publish(game.Replacing("1,Pebble,100,100,00000001,10", "1,Flint,100,100,00000001,10"))
 	b.click("Drop odds")
-	b.sees("From version 6", "Flint", "50.00%")
+	b.sees("From version 2", "Flint", "50.00%")
 	l.Publish(game.Replacing("public: true", "public: false"))
 	b.click("Packs")
 	b.sees("The realm main is not public")

@@ -1,37 +1,14 @@
-// Publishing a rule set. Every way of doing it is checked first, shows its changes,
-// and is refused if someone else has published since.
+// Uploading a rule set.
 
-import { act } from '../parts/dialog.js';
+import { publish, whenField, whyNot } from '../designer/publishing.js';
 import { fill, h } from '../dom.js';
-import { count, number } from '../format.js';
-import { pageURL, realm } from '../realm.js';
-import { failure, field, form, heading, notice, panel, table } from '../ui.js';
+import { count } from '../format.js';
+import { loadRules, realm } from '../realm.js';
+import { button, field, form, heading, notice, panel, table } from '../ui.js';
 
 const MAX_FILES = 16;
 const MAX_BYTES = 8 << 20;
 const MAX_EXCERPT = 200;
-
-export const changesTable = ({ changes, change_count: total }) => [
-  table([
-    ['Setting', (c) => h('code', c.path), 'text'],
-    ['Before', (c) => (c.before ? h('bdi.bad', c.before) : h('span.muted', 'Not there'))],
-    ['After', (c) => (c.after ? h('bdi.good', c.after) : h('span.muted', 'Removed'))],
-  ], changes, { none: ['No differences', 'The two rule sets are the same.'] }),
-  total > changes.length && h('small', `These are the first ${number(changes.length)} of ${number(total)} changes.`),
-];
-
-/** Checks a body of publish-rules, and asks for a confirmation. It throws if the check fails. */
-export async function publish(title, body) {
-  const difference = await realm.api.post('rules/check', body);
-  act({
-    title, command: 'publish-rules', confirm: `Publish version ${difference.from + 1}`, done: `Version ${difference.from + 1} is published.`,
-    then: pageURL('versions'), body: () => ({ ...body, based_on: difference.from }),
-    review: () => [
-      h('p', `It passes every check, and makes ${count(difference.change_count, 'change')} to version ${difference.from}. What is under way finishes under the version that it began with.`),
-      changesTable(difference),
-    ],
-  });
-}
 
 function linesOf(bytes) {
   const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.slice(0, 2).join()] ?? 'utf-8';
@@ -71,17 +48,36 @@ async function readFiles(chosen) {
   })));
 }
 
-export function upload() {
+/** Leaves out the files of a folder that its rules.yaml does not mention. */
+async function mentioned(inFolder) {
+  const main = inFolder.find((file) => /^[^/]*\/rules\.yaml$/.test(file.webkitRelativePath));
+  if (!main && inFolder.length) throw new Error('that folder has no rules.yaml');
+  if (!main) return [];
+  const [{ bytes }] = await readFiles([main]);
+  // A name outside ASCII is compared without those letters, since the file's encoding is not known here.
+  const plain = (text) => text.replace(/[^ -~]/g, '');
+  const text = plain(linesOf(bytes).join(' '));
+  return inFolder.filter((file) => file === main || (text.includes(plain(file.name)) && !file.webkitRelativePath.includes('/.')));
+}
+
+export async function upload() {
   const outcome = h('div.stack');
-  const submit = async (_, { elements }) => {
+  let { version } = realm;
+  const submit = async (values, { elements }) => {
     let files = [];
     fill(outcome);
+    const again = async () => {
+      await loadRules();
+      ({ version } = realm);
+      submit(values, { elements });
+    };
     try {
-      const inFolder = [...elements.folder.files].filter((file) => /\.(ya?ml|[ct]sv|txt)$/i.test(file.name) && !file.webkitRelativePath.includes('/.'));
-      files = await readFiles([...elements.files.files, ...inFolder]);
-      await publish('Publish the uploaded rule set', { files: files.map(({ name, bytes }) => ({ name, content: base64(bytes) })) });
+      files = await readFiles([...elements.files.files, ...(await mentioned([...elements.folder.files]))]);
+      const change = { files: files.map(({ name, bytes }) => ({ name, content: base64(bytes) })) };
+      await publish({ title: 'Publish the uploaded rule set', version, change, when: values.effective_at });
     } catch (error) {
-      fill(outcome, error.faults ? panel('Faults', faultsTable(error.faults, files)) : failure(error));
+      const onward = error.code === 'rules_changed' && h('div.row', button('Review against the newest version', again));
+      fill(outcome, error.faults ? panel('Faults', faultsTable(error.faults, files)) : panel(null, await whyNot(error, version), onward));
     }
   };
   const clearing = (other) => ({ target }) => {
@@ -93,6 +89,7 @@ export function upload() {
       h('div.columns',
         field('rules.yaml and its tables', 'files', { type: 'file', multiple: true, onchange: clearing('folder'), hint: `Up to ${MAX_FILES} files and ${MAX_BYTES >> 20} MiB.` }),
         field('Or their folder', 'folder', { type: 'file', webkitdirectory: true, onchange: clearing('files'), hint: 'For tables that are in subfolders.' })),
+      h('div.fields', whenField()),
       h('div.row', h('button.primary', 'Check and review'))),
     outcome,
   ];
