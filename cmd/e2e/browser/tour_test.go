@@ -23,8 +23,8 @@ var screenshots = os.Getenv("STARLEDGER_TEST_SCREENSHOTS")
 // look checks that the page fits a desktop and a phone, and that its controls have names.
 func (b *tab) look(name string) {
 	b.Helper()
-	if nameless := eval[string](b, `[...document.querySelectorAll('input, select, textarea, button, a')]
-		.filter((e) => !(e.labels?.[0] ?? e).textContent.trim()).map((e) => e.outerHTML).join()`); nameless != "" {
+	if nameless := eval[string](b, `[...document.querySelectorAll('input:not([type=hidden]), select, textarea, button, a')]
+		.filter((e) => !e.ariaLabel && !(e.labels?.[0] ?? e).textContent.trim()).map((e) => e.outerHTML).join()`); nameless != "" {
 		b.Errorf("%s has controls without a name: %s", name, nameless)
 	}
 	for _, width := range []int64{375, 1280} {
