@@ -157,6 +157,7 @@ func (s *Server) problemOf(answer commands.Answer) *problem {
 		return nil
 	}
 	p := newProblem(http.StatusConflict, string(answer.Refusal.Code), "%s", answer.Refusal.Detail)
+	p.MergedInto = answer.Refusal.MergedInto
 	p.Position, p.At = answer.Position, answer.At
 	return p
 }

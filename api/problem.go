@@ -31,6 +31,8 @@ type problem struct {
 	Position int64             `json:"position,omitzero" doc:"The commit that recorded a refusal by the rules."`
 	At       calendar.Instant  `json:"at,omitzero" doc:"When that refusal was recorded. Absent from other problems."`
 	Faults   []rulefiles.Fault `json:"faults,omitempty" doc:"Every fault of an invalid rule set."`
+
+	MergedInto string `json:"merged_into,omitzero" doc:"For player_merged, the id that the player has now."`
 }
 
 func newProblem(status int, code, format string, args ...any) *problem {

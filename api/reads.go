@@ -28,6 +28,7 @@ var reads = slices.Concat(
 	presenceReads,
 	arenaReads,
 	freezeReads,
+	banReads,
 	stashReads,
 	ruleReads,
 	keyReads,

@@ -39,7 +39,7 @@ type Ended struct {
 	Target     player.ID `json:"target" doc:"The player who was asked."`
 	Outcome    Outcome   `json:"outcome" doc:"How it ended: accepted, declined, replaced, expired or cancelled."`
 	// Cause is set for a cancellation.
-	Cause player.Cause `json:"cause,omitzero" doc:"For a cancellation: player, freeze or restore."`
+	Cause player.Cause `json:"cause,omitzero" doc:"For a cancellation: player, freeze, ban, closed or restore."`
 }
 
 // EventType implements commit.Event.

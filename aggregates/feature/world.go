@@ -32,8 +32,8 @@ type World struct {
 	Deadlines Deadlines
 	Waits     Waits
 
-	// NoneFrozen refuses the first of some players who is frozen.
-	NoneFrozen func(ids ...player.ID) error
+	// MayPlay refuses if one of some players is closed, banned or frozen.
+	MayPlay func(ids ...player.ID) error
 }
 
 // Declare registers the roster and the ledger.
@@ -43,11 +43,14 @@ func (w *World) Declare() Declaration {
 			{Topic: "players", ForServers: true, Fold: Checked(w.foldRegistered)},
 			{Topic: "players", ForServers: true, Fold: Checked(w.foldNamed)},
 			{Topic: "players", ForServers: true, Fold: Checked(w.foldImported)},
+			{Topic: "players", ForServers: true, Fold: Checked(w.Roster.Close)},
+			{Topic: "players", ForServers: true, Fold: Ignored[player.Merge]()},
 			{Topic: "books", ForServers: true, Fold: Checked(w.foldMoved)},
 			{Topic: "books", ForServers: true, Fold: Checked(w.foldCurrencyMoved)},
 		},
 		Tables: append(w.Books.Tables(),
-			&w.Roster.Players, &w.Usage.Players, &w.Daily.Players, &w.Quotas.Tallies,
+			&w.Roster.Players, &w.Roster.Closures, &w.Roster.OldIDs,
+			&w.Usage.Players, &w.Daily.Players, &w.Quotas.Tallies,
 			&w.Deadlines.queue, &w.Deadlines.times, &w.Waits.all),
 	}
 }
@@ -101,12 +104,12 @@ func (w *World) Rules() *ruleset.RuleSet { return w.Rulebook.Current().Rules }
 func (w *World) NextID(kind string) string { return kind + "-" + strconv.FormatInt(w.Position+1, 10) }
 
 // Claim folds the start of an activity, which ends by itself when it expires and keeps
-// a rule-set version in use until then. A frozen player is in none, whatever a
-// decision may have forgotten.
+// a rule-set version in use until then. A player who may not play is in none,
+// whatever a decision may have forgotten.
 func (w *World) Claim(activity player.Activity, rules int, ids ...player.ID) error {
 	for _, id := range ids {
-		if w.NoneFrozen(id) != nil {
-			return fmt.Errorf("%s enters %s while frozen", id, activity.ID)
+		if w.MayPlay(id) != nil {
+			return fmt.Errorf("%s enters %s while frozen, banned or closed", id, activity.ID)
 		}
 		if err := w.Roster.Claim(id, activity); err != nil {
 			return err

@@ -118,7 +118,7 @@ func (f *Freezes) authorise(order Order) error {
 	case !f.lobby.Of(order.Staff).Permissions.Freeze:
 		err = commit.Refuse(NotPermitted, "%s lacks the freeze permission, which comes with player-joined or update-presence", order.Staff)
 	}
-	return cmp.Or(f.world.Roster.AllExist(order.Staff), err, f.NoneFrozen(order.Staff))
+	return cmp.Or(f.world.Roster.AllExist(order.Staff), err, f.world.MayPlay(order.Staff))
 }
 
 // Freeze decides the freeze itself. Package realm adds the end of all that the player has under way.

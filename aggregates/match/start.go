@@ -43,7 +43,7 @@ type Start struct {
 func (ms *Matches) Propose(m feature.Moment, rules *ruleset.RuleSet, players player.Pair, proposal Proposal) (Proposal, error) {
 	w, ids := ms.world, players[:]
 	proposal, err := proposal.Complete(rules)
-	err = cmp.Or(w.Roster.AllFree(ids...), w.NoneFrozen(ids...), ms.uses.Lobby.Reachable(ids...), err)
+	err = cmp.Or(w.Roster.AllFree(ids...), w.MayPlay(ids...), ms.uses.Lobby.Reachable(ids...), err)
 	if err != nil || proposal.Wager == nil {
 		return proposal, err
 	}

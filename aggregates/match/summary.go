@@ -59,7 +59,7 @@ func (m Match) Summaries() (sides [2]Summary) {
 // Result is the summary of a match that has ended, as players are shown it.
 type Result struct {
 	Ending  Ending        `json:"ending" enum:"played,forfeit,inactivity,cancelled" doc:"How the match ended."`
-	Cause   player.Cause  `json:"cause,omitzero" enum:"admin,arena,freeze,expiry,draws,shutdown,aborted" doc:"Why the match was cancelled."`
+	Cause   player.Cause  `json:"cause,omitzero" enum:"admin,arena,freeze,expiry,draws,shutdown,aborted,ban,closed" doc:"Why the match was cancelled."`
 	Turns   int           `json:"turns" doc:"The turns that the game last reported, or 0."`
 	Seconds int           `json:"seconds" doc:"How long the match took."`
 	Sides   [2]SideResult `json:"sides" doc:"How sides A and B did."`

@@ -27,6 +27,17 @@ func (p *Packs) Offer(m feature.Moment, id player.ID, since calendar.Instant, he
 	return held, events
 }
 
+// WithdrawAll decides to reveal the commitments of a player who will open no more packs.
+func (p *Packs) WithdrawAll(m feature.Moment, id player.ID) (events []commit.Event) {
+	held := p.held(id)
+	for _, committed := range []*draw.Committed{held.Welcome, held.Shop} {
+		if committed != nil {
+			events = append(events, p.world.Withdraw(m, committed))
+		}
+	}
+	return events
+}
+
 // NeedsSweep reports whether the next rule set offers a pack to players who may hold
 // no commitment for it.
 func (p *Packs) NeedsSweep(next *ruleset.RuleSet, now calendar.Instant) bool {
@@ -65,6 +76,9 @@ func (p *Packs) sweepOn(m feature.Moment, _ feature.Deadline) (events []commit.E
 			return append(events, &Swept{Next: string(id)})
 		}
 		visited++
+		if p.world.Roster.Closure(id) != nil {
+			continue
+		}
 		held := p.held(id)
 		for _, committed := range []**draw.Committed{&held.Welcome, &held.Shop} {
 			if p.sweep.Value.Replace && *committed != nil {

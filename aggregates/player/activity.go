@@ -103,6 +103,9 @@ const (
 	ByExpiry   Cause = "expiry"
 	ByFreeze   Cause = "freeze"
 	ByShutdown Cause = "shutdown"
+	ByBan      Cause = "ban"
+	// ByClosing is an account that was merged or erased.
+	ByClosing Cause = "closed"
 	// ByArena is an arena that was disabled or deleted.
 	ByArena Cause = "arena"
 	// ByDraws is three drawn attempts in a row.

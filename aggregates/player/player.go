@@ -71,6 +71,9 @@ type Player struct {
 // Roster is the state of all players.
 type Roster struct {
 	Players table.Packed[ID, Player]
+	// Closures has the closed accounts, and OldIDs all the ids that were merged into each of the others.
+	Closures table.Table[ID, *Closed]
+	OldIDs   table.Table[ID, []ID]
 }
 
 // Register folds a Registered event.

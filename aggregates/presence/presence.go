@@ -53,8 +53,9 @@ func (l *Lobby) Declare(world *feature.World) feature.Declaration {
 			{Topic: "presence", ForServers: true, Fold: feature.On(l.foldServerReset)},
 			{Topic: "addresses", Fold: feature.On(l.foldAddressSeen)},
 		},
-		Tables: []table.Saver{&l.players, &l.online, &l.leaves, &l.runs},
-		Ends:   feature.Ends{NextBeat: lose},
+		Follows: []feature.Fold{feature.On(l.foldClosed)},
+		Tables:  []table.Saver{&l.players, &l.online, &l.leaves, &l.runs},
+		Ends:    feature.Ends{NextBeat: lose},
 	}
 }
 
@@ -93,6 +94,12 @@ func (l *Lobby) foldLeft(e *Left) {
 }
 
 func (l *Lobby) foldLeftLate(e *LeftLate) { l.remember((*Left)(e), false) }
+
+// foldClosed takes a closed account offline, since no server can report its leave.
+func (l *Lobby) foldClosed(e *player.Closed) {
+	l.change(e.Player, func(p *Presence) { *p = Presence{Server: p.Server} })
+	l.leaves.Delete(e.Player)
+}
 
 // Of returns a player's presence.
 func (l *Lobby) Of(id player.ID) Presence {

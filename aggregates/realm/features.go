@@ -2,6 +2,7 @@ package realm
 
 import (
 	"starledger/aggregates/arena"
+	"starledger/aggregates/ban"
 	"starledger/aggregates/challenge"
 	"starledger/aggregates/correction"
 	"starledger/aggregates/deck"
@@ -47,6 +48,7 @@ type State struct {
 	Sessions    solo.Sessions
 	Ladders     ladder.Ladders
 	Freezes     freeze.Freezes
+	Bans        ban.Bans
 	Stashes     stash.Stashes
 
 	world feature.World
@@ -58,7 +60,7 @@ type State struct {
 func (s *State) declare() []feature.Declaration {
 	world := &s.world
 	world.Rulebook = &s.Rulebook
-	world.NoneFrozen = s.Freezes.NoneFrozen
+	world.MayPlay = s.MayPlay
 	return []feature.Declaration{
 		s.declareRealm(),
 		world.Declare(),
@@ -80,6 +82,7 @@ func (s *State) declare() []feature.Declaration {
 		s.Sessions.Declare(world, &s.Lobby, &s.Arenas, &s.Stashes),
 		s.Ladders.Declare(),
 		s.Freezes.Declare(world, &s.Lobby, &s.Stashes),
+		s.Bans.Declare(world),
 		s.Stashes.Declare(world),
 	}
 }

@@ -17,12 +17,7 @@ func (s *State) Freeze(m Moment, order freeze.Order) (freeze.Change, error) {
 	if err != nil {
 		return change, err
 	}
-	// A busy mark is the server's own business, and stays.
-	if p, _ := s.world.Roster.Players.Get(order.Player); p.Activity != nil && !p.In(player.Elsewhere) {
-		cut := Deadline{Kind: p.Activity.Kind, ID: p.Activity.ID, Cause: player.ByFreeze, By: order.Player}
-		change.Events = append(change.Events, s.Expire(m, cut)...)
-	}
-	change.Events = append(change.Events, s.Challenges.CancelAll(m, order.Player, player.ByFreeze)...)
+	change.Events = append(change.Events, s.cutShort(m, player.ByFreeze, order.Player)...)
 	return change, nil
 }
 

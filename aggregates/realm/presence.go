@@ -2,6 +2,7 @@ package realm
 
 import (
 	"starledger/aggregates/arena"
+	"starledger/aggregates/ban"
 	"starledger/aggregates/feature"
 	"starledger/aggregates/freeze"
 	"starledger/aggregates/kernel/commit"
@@ -24,6 +25,7 @@ type Arrival struct {
 	// Registration is set for a player who was unknown.
 	Registration *signup.Registration
 	Freeze       *freeze.Freeze
+	Ban          *ban.Ban
 	Inventories  []stash.Inventory
 	Events       []commit.Event
 }
@@ -45,6 +47,7 @@ func (s *State) JoinServer(m Moment, join Join) (arrival Arrival, err error) {
 	}
 	frozen := s.Freezes.Of(id)
 	arrival.Freeze = frozen.Shown(s.world.Rules().Freeze)
+	arrival.Ban = s.Bans.Of(id).Shown()
 	if late {
 		arrival.Events = append(arrival.Events, new(presence.JoinedLate(join.Joined)))
 		return arrival, nil

@@ -44,7 +44,7 @@ type Ended struct {
 	Kind    player.ActivityKind `json:"kind" doc:"It is training, or busy for a mark."`
 	Player  player.ID           `json:"player"`
 	Server  presence.Server     `json:"server,omitzero" doc:"The server that hosts it. Absent if none is known."`
-	Cause   player.Cause        `json:"cause" doc:"Why it ended: player, expiry, freeze, shutdown or arena."`
+	Cause   player.Cause        `json:"cause" doc:"Why it ended: player, expiry, freeze, ban, closed, shutdown or arena."`
 }
 
 // EventType implements commit.Event.

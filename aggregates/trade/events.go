@@ -61,9 +61,9 @@ type OffersSettled struct {
 type Cancelled struct {
 	Trade   string       `json:"trade" doc:"The id of the trade room."`
 	Players player.Pair  `json:"players" doc:"The two players, in the order of open-trade."`
-	Cause   player.Cause `json:"cause" doc:"Why it closed: player, expiry or freeze."`
-	// By is the player who cancelled, or who was frozen.
-	By player.ID `json:"by,omitzero" doc:"The player who cancelled, or who was frozen. Absent for an expiry."`
+	Cause   player.Cause `json:"cause" doc:"Why it closed: player, expiry, freeze, ban or closed."`
+	// By is the player who cancelled, or who was frozen, banned or closed.
+	By player.ID `json:"by,omitzero" doc:"The player who cancelled, or who was frozen, banned or closed. Absent for an expiry."`
 }
 
 // Voided undoes a settled trade. What went back is in the commit's movements.

@@ -91,6 +91,8 @@ type Problem struct {
 	// Code is stable, for programs to branch on.
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
+	// MergedInto is set for player_merged, and is the id that the player has now.
+	MergedInto string `json:"merged_into,omitempty"`
 	// Position is the commit that recorded a refusal by the rules.
 	Position int64 `json:"position"`
 	// Faults lists what is wrong with an invalid rule set.

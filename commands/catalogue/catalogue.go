@@ -10,7 +10,6 @@ import (
 
 	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/commit"
-	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
 )
@@ -30,6 +29,7 @@ var Commands = []*Command{
 	setArena, deleteArena, startTraining, endTraining, markBusy, clearBusy,
 	playerJoined, playerLeft, updatePresence, serverStarted, serverStopped,
 	freezePlayer, unfreezePlayer, toggleFreeze, storeSnapshot, confirmRestored,
+	banPlayer, unbanPlayer,
 	publishRules, createKey, revokeKey, upgradeFormat,
 }
 
@@ -52,9 +52,11 @@ type Command struct {
 	Role access.Role
 	// Refusals are the codes that the rules can refuse the command with.
 	Refusals []commit.Code
-	// WhileFrozen lets a play command concern a frozen player. Any other is refused
-	// for one without its decision having to ask.
+	// WhileFrozen lets a play command concern a frozen or banned player. Any other is
+	// refused for one without its decision having to ask.
 	WhileFrozen bool
+	// WhileClosed lets a command name a merged or erased player, which no other can.
+	WhileClosed bool
 	// Previews is true if the command can be tried without being recorded. Such a
 	// command must reveal no secret.
 	Previews bool
@@ -114,9 +116,7 @@ type History interface {
 // define completes an entry from its body's type.
 func define[B, R any, P body[B, R]](command Command) *Command {
 	command.Body, command.Result = reflect.TypeFor[B](), reflect.TypeFor[R]()
-	if command.stopsFrozen() {
-		command.Refusals = append(slices.Clip(command.Refusals), player.Frozen)
-	}
+	command.Refusals = slices.Concat(command.Refusals, command.standingRefusals())
 	if _, ok := any(P(nil)).(hosted); ok {
 		command.Refusals = append(slices.Clip(command.Refusals), presence.NotAlive)
 	}

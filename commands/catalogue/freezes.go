@@ -38,11 +38,11 @@ func changed(change freeze.Change, err error) (freezeResult, Outcome, error) {
 	return freezeResult{Freeze: change.Freeze, Snapshots: change.Inventories}, emit(change.Events...), err
 }
 
-// freezeCommand lists player_frozen, which is for a staff member who is frozen.
+// freezeCommand lists player_frozen and player_banned, which are for the staff member who gives the order.
 func freezeCommand(name, summary, example string, refusals ...commit.Code) Command {
 	return Command{
 		Name: name, Summary: summary, Example: example, Role: access.Server, WhileFrozen: true,
-		Refusals: append([]commit.Code{player.Unknown, player.Same, player.Frozen, freeze.NotPermitted}, refusals...),
+		Refusals: append([]commit.Code{player.Unknown, player.Same, player.Frozen, player.IsBanned, freeze.NotPermitted}, refusals...),
 	}
 }
 

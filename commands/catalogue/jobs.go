@@ -46,13 +46,13 @@ func (s JobStep) checkStep() error {
 func (r *Request) decideStep(s *realm.State, m realm.Moment) (Outcome, error) {
 	step := stepOf(r.body)
 	if step.Job == "" {
-		return r.decide(s, m)
+		return r.decideByStanding(s, m)
 	}
 	stepped, err := s.Jobs.Step(step.Job, step.Step, r.Command.Name)
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := r.decide(s, m)
+	outcome, err := r.decideByStanding(s, m)
 	if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
 		refusal.Job, refusal.Step = step.Job, step.Step
 	}

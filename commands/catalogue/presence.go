@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"starledger/aggregates/access"
+	"starledger/aggregates/ban"
 	"starledger/aggregates/freeze"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
@@ -64,6 +65,7 @@ type playerJoinedBody struct {
 
 type playerJoinedResult struct {
 	Freeze    *freeze.Freeze    `json:"freeze" doc:"The freeze to apply, or null if the player is not frozen."`
+	Ban       *ban.Ban          `json:"ban,omitzero" doc:"Set if the player is banned. The game decides whether they may stay."`
 	Snapshots []stash.Inventory `json:"snapshots" doc:"What no server has restored yet, newest first."`
 	Ignored   bool              `json:"ignored,omitzero" doc:"True if a later join is known, its leave came first, or its server has ended."`
 
@@ -85,7 +87,7 @@ func (b *playerJoinedBody) decide(s *realm.State, m realm.Moment) (playerJoinedR
 		Player: b.Player, Server: b.Server, Hidden: b.Hidden, Permissions: permissionsOf(b.Permissions), Stamp: b.stamp(),
 	}
 	arrival, err := s.JoinServer(m, realm.Join{Joined: joined, Name: b.Name, Style: b.Style, IP: identifying(b.IP)})
-	result := playerJoinedResult{Freeze: arrival.Freeze, Snapshots: arrival.Inventories, Ignored: arrival.Ignored}
+	result := playerJoinedResult{Freeze: arrival.Freeze, Ban: arrival.Ban, Snapshots: arrival.Inventories, Ignored: arrival.Ignored}
 	result.AwaitingStyle = s.Signups.AwaitsStyle(b.Player)
 	if r := arrival.Registration; r != nil {
 		result.AwaitingStyle = r.AwaitingStyle

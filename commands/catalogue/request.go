@@ -128,20 +128,4 @@ func (r *Request) Decide(s *realm.State, m realm.Moment) (Outcome, error) {
 	return outcome, err
 }
 
-// decide enforces freezes for every command: on the players whom the body names,
-// and then on those whom the decision turns out to touch.
-func (r *Request) decide(s *realm.State, m realm.Moment) (Outcome, error) {
-	if !s.Freezes.Any() || !r.Command.stopsFrozen() {
-		return r.Command.decide(s, m, r.body)
-	}
-	if err := s.Freezes.NoneFrozen(r.players()...); err != nil {
-		return Outcome{}, err
-	}
-	outcome, err := r.Command.decide(s, m, r.body)
-	if err != nil {
-		return outcome, err
-	}
-	return outcome, s.Freezes.NoneFrozen(realm.PlayersOf(outcome.Events)...)
-}
-
 func (r *Request) players() []player.ID { return realm.Mentioned(nil, r.body) }

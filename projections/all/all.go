@@ -6,6 +6,7 @@ import (
 	"starledger/projections/activities"
 	"starledger/projections/arenas"
 	"starledger/projections/balances"
+	"starledger/projections/bans"
 	"starledger/projections/cards"
 	"starledger/projections/challenges"
 	"starledger/projections/daily"
@@ -57,5 +58,6 @@ var Views = []projections.View{
 	servers.View,
 	arenas.View,
 	freezes.View,
+	bans.View,
 	stashes.View,
 }

@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
+	"starledger/projections/players"
 	"starledger/projections/rules"
 )
 
@@ -35,7 +36,8 @@ func Holders(r *projections.Reader, card ruleset.CardID, paging projections.Pagi
 	}
 	return projections.ReadPage(r, list, paging, `
 		select h.account, p.name, h.copies, h.bound from holdings h cross join players p
-		where h.card = $1 and h.account >= $2 and h.copies > 0 and p.player = h.account order by h.account limit $3`,
+		where h.card = $1 and h.account >= $2 and h.copies > 0 and p.player = h.account and `+players.NotClosed+`
+		order by h.account limit $3`,
 		[]any{int64(card), first, paging.Rows()}, func(row projections.Row) (key string, h Holder, err error) {
 			err = row.Scan(&h.Player, &h.Name, &h.Copies, &h.Bound)
 			return string(h.Player), h, err

@@ -27,12 +27,17 @@ func lacksOf(results []error) (lacks []Lack) {
 	return lacks
 }
 
-// refuseIfFrozen returns nil for a player who is not frozen.
-func (p Player) refuseIfFrozen() error {
-	if p.Freeze == nil {
-		return nil
+// mayPlay refuses a player who is closed, banned or frozen, as the writer would.
+func (p Player) mayPlay() error {
+	switch {
+	case p.Standing.Closed():
+		return p.Standing.Refuse(p.Player, p.MergedInto)
+	case p.Ban != nil:
+		return p.Ban.Refuse(p.Player)
+	case p.Freeze != nil:
+		return (&freeze.Frozen{Notice: freeze.Notice{Player: p.Player}, Since: p.Freeze.Since}).Refuse()
 	}
-	return (&freeze.Frozen{Notice: freeze.Notice{Player: p.Player}, Since: p.Freeze.Since}).Refuse()
+	return nil
 }
 
 // bookOf returns what a player owns in the form that the writer's checks take.

@@ -51,7 +51,7 @@ func EligibilityOf(r *projections.Reader, id player.ID, now calendar.Instant) (e
 
 // obstacles returns what keeps a qualified player from settling a trade now. An entry may be nil.
 func obstacles(p Player, collection cards.Collection, settings *ruleset.Trades) []error {
-	lacks := []error{p.refuseIfFrozen()}
+	lacks := []error{p.mayPlay()}
 	if p.Activity != nil && p.Activity.Kind != player.InTrade {
 		lacks = append(lacks, p.Activity.Refuse(p.Player))
 	}

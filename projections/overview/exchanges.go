@@ -60,7 +60,7 @@ func ExchangesOf(r *projections.Reader, id player.ID, now calendar.Instant) (Pla
 		item := PlayerExchange{
 			Exchange: rule.ID, Take: rule.Take, Give: rule.Give, Bound: rule.Bound, NeedsRef: rule.NeedsRef,
 			Availability: rule.Availability,
-			Lacks:        lacksOf(append([]error{p.refuseIfFrozen()}, applicant.Lacks(set, &rule, now)...)),
+			Lacks:        lacksOf(append([]error{p.mayPlay()}, applicant.Lacks(set, &rule, now)...)),
 		}
 		item.Available = len(item.Lacks) == 0
 		if rule.Limit != nil {

@@ -4,6 +4,7 @@ package overview
 import (
 	"cmp"
 
+	"starledger/aggregates/ban"
 	"starledger/aggregates/freeze"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/player"
@@ -11,6 +12,7 @@ import (
 	"starledger/projections"
 	"starledger/projections/activities"
 	"starledger/projections/balances"
+	"starledger/projections/bans"
 	"starledger/projections/freezes"
 	"starledger/projections/levels"
 	"starledger/projections/players"
@@ -31,6 +33,11 @@ type Player struct {
 	Balances     ruleset.Amounts  `json:"balances" doc:"Every currency of the rule set, and any other that the player has some of."`
 
 	AwaitingStyle bool `json:"awaiting_style,omitzero" doc:"True while the starter deck waits for choose-style."`
+
+	Standing   player.Standing  `json:"standing" enum:"open,banned,merged,erased" doc:"A merged or erased account is closed for good."`
+	Ban        *ban.Ban         `json:"ban,omitzero" doc:"The ban in force, if there is one."`
+	Closed     *players.Closure `json:"closed,omitzero" doc:"How the account was closed, if it was."`
+	MergedInto player.ID        `json:"merged_into,omitzero" doc:"For a merged account, the id that the player has now."`
 }
 
 // PlayerAt returns a player as of a cut.
@@ -49,9 +56,30 @@ func PlayerAt(r *projections.Reader, id player.ID, now calendar.Instant, cut pro
 	frozen, freezeErr := freezes.InForce(r, id, cut, now)
 	awaiting, styleErr := players.AwaitsStyle(r, id, cut)
 	busy, err := activities.Of(r, id, cut, now)
-	return Player{
+	p := Player{
 		Player: id, Name: account.Name, RegisteredAt: account.RegisteredAt, CreatedAt: account.CreatedAt,
 		Stars: held[ruleset.StarsID], Balances: held, Staked: busy.Staked, Level: level.Level,
 		Freeze: frozen.Shown(version.Rules.Freeze), Activity: busy.Activity, AwaitingStyle: awaiting,
-	}, cmp.Or(heldErr, levelErr, freezeErr, styleErr, err)
+	}
+	standingErr := p.readStanding(r, account, now, cut)
+	return p, cmp.Or(heldErr, levelErr, freezeErr, styleErr, standingErr, err)
+}
+
+func (p *Player) readStanding(r *projections.Reader, account players.Account, now calendar.Instant, cut projections.Cut) (err error) {
+	p.Standing = player.Open
+	if account.Standing == player.Open && cut == projections.Present {
+		return nil
+	}
+	if p.Closed, err = players.ClosureAt(r, p.Player, cut); err != nil {
+		return err
+	}
+	if p.Closed != nil {
+		p.Standing, p.MergedInto, p.AwaitingStyle = account.Standing, account.MergedInto, false
+		return nil
+	}
+	p.Ban, err = bans.InForce(r, p.Player, cut, now)
+	if p.Ban != nil {
+		p.Standing = player.Banned
+	}
+	return err
 }

@@ -41,6 +41,9 @@ func OfPlayer(r *projections.Reader, id player.ID, now calendar.Instant) (packs 
 	if err = cmp.Or(err, rulesErr); err != nil {
 		return packs, err
 	}
+	if p.Standing.Closed() {
+		return PlayerPacks{Welcome: "not_offered"}, nil
+	}
 	welcome, opened, err := draws.LastCommitment(r, id, draw.Welcome)
 	if err == nil && !opened {
 		_, err = r.One(`select welcome_opened from imports where player = $1`, []any{string(id)}, &opened)

@@ -19,25 +19,26 @@ type Listing struct {
 	Balances     ruleset.Amounts  `json:"balances" doc:"Each currency of which the player has some."`
 	RegisteredAt calendar.Instant `json:"registered_at" doc:"When the ledger opened the account."`
 	Frozen       bool             `json:"frozen" doc:"True while a freeze is in force."`
+	Banned       bool             `json:"banned,omitzero" doc:"True while a ban is in force."`
 }
 
 const listingColumns = `p.player, p.name, coalesce((select a.stars from accounts a where a.account = p.player), 0), p.registered_at,
 	coalesce((select f.released_at is null from freezes f where f.player = p.player order by f.position desc limit 1), false),
-	coalesce((select a.currencies from accounts a where a.account = p.player), '') `
+	coalesce((select a.currencies from accounts a where a.account = p.player), ''), p.standing = 'banned' `
 
 func scanListing(row projections.Row, l *Listing) (err error) {
 	var currencies string
-	if err := row.Scan(&l.Player, &l.Name, &l.Stars, &l.RegisteredAt, &l.Frozen, &currencies); err != nil {
+	if err := row.Scan(&l.Player, &l.Name, &l.Stars, &l.RegisteredAt, &l.Frozen, &currencies, &l.Banned); err != nil {
 		return err
 	}
 	l.Balances, err = heldIn(l.Stars, currencies)
 	return err
 }
 
-// List returns a page of all players, in order of id.
+// List returns a page of the players whose accounts are not closed, in order of id.
 func List(r *projections.Reader, paging projections.Paging) (projections.Page[Listing], error) {
 	return projections.ReadAscending(r, "players", paging,
-		`select `+listingColumns+`from players p where p.player >= $1 order by p.player limit $2`,
+		`select `+listingColumns+`from players p where p.player >= $1 and `+NotClosed+` order by p.player limit $2`,
 		func(row projections.Row) (key string, l Listing, err error) {
 			err = scanListing(row, &l)
 			return string(l.Player), l, err
@@ -63,14 +64,14 @@ func Search(r *projections.Reader, text string, limit int) (found Found, err err
 		return found, projections.Invalid("q has nothing to search for")
 	}
 	byID, err := projections.ReadAll(r, `select `+listingColumns+`
-		from players p where p.player >= $1 and p.player < $2 order by p.player limit $3`,
+		from players p where p.player >= $1 and p.player < $2 and `+NotClosed+` order by p.player limit $3`,
 		scanListing, id, id+last, int64(limit+1))
 	if err != nil {
 		return found, err
 	}
 	byName, err := projections.ReadAll(r, `select `+listingColumns+`
-		from (select player, folded from names where folded >= $1 and folded < $2 order by folded, player limit $3) n
-		cross join players p where p.player = n.player order by n.folded, n.player`,
+		from names n cross join players p
+		where n.folded >= $1 and n.folded < $2 and p.player = n.player and `+NotClosed+` order by n.folded, n.player limit $3`,
 		scanListing, name, name+last, int64(limit+1))
 
 	// A whole id or name comes first, so that longer ones cannot crowd it out.

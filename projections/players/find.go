@@ -21,6 +21,9 @@ type Account struct {
 	CreatedAt calendar.Instant
 	// Balances has each currency of which the player has some now, stars included.
 	Balances ruleset.Amounts
+	// Standing is the present one. MergedInto is the id that has a merged account now.
+	Standing   player.Standing
+	MergedInto player.ID
 }
 
 // Find returns a player's account, or a NotFoundError.
@@ -28,9 +31,10 @@ func Find(r *projections.Reader, id player.ID) (a Account, err error) {
 	var stars int64
 	var currencies string
 	found, err := r.One(`
-		select p.name, p.position, p.registered_at, coalesce(i.since, p.registered_at), coalesce(a.stars, 0), coalesce(a.currencies, '')
+		select p.name, p.position, p.registered_at, coalesce(i.since, p.registered_at), coalesce(a.stars, 0), coalesce(a.currencies, ''),
+			p.standing, coalesce(p.merged_into, '')
 		from players p left join accounts a on a.account = p.player left join imports i on i.player = p.player where p.player = $1`,
-		[]any{string(id)}, &a.Name, &a.Position, &a.RegisteredAt, &a.CreatedAt, &stars, &currencies)
+		[]any{string(id)}, &a.Name, &a.Position, &a.RegisteredAt, &a.CreatedAt, &stars, &currencies, &a.Standing, &a.MergedInto)
 	if !found {
 		return a, cmp.Or(err, projections.NotFound(player.Unknown, "there is no player %s", id))
 	}

@@ -4,3 +4,23 @@ create table deferred_starters (
     dealt_at timestamptz,
     dealt_in bigint
 ) /*clustered*/;
+
+alter table players add column standing text not null default 'open';
+
+-- The id that has the account now, through any number of merges.
+alter table players add column merged_into text;
+
+create index players_by_heir on players (merged_into) where merged_into is not null;
+
+-- Here merged_into is the id that the merge itself named.
+create table closures (
+    player      text primary key,
+    position    bigint not null,
+    at          timestamptz not null,
+    standing    text not null,
+    merged_into text,
+    reason      text not null,
+    sender      text not null
+) /*clustered*/;
+
+create index closures_by_heir on closures (merged_into) where merged_into is not null;

@@ -66,6 +66,7 @@ func fold(b *projections.Batch) {
 			b.Add(namesTable, string(id), foldName(row.name))
 		}
 	}
+	foldStandings(b)
 }
 
 // foldName drops capitals and accents. The stores' own lower() knows only ASCII.

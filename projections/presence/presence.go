@@ -40,6 +40,11 @@ func fold(b *projections.Batch) {
 			b.Exec(presenceTable, insertPresence+`values ($1, $2, false, $3, false, false, false) on conflict (player)
 				do update set server = excluded.server, online = false, since = excluded.since`,
 				string(e.Player), string(e.Server), c.At)
+		case *player.Closed:
+			b.Exec(presenceTable, `
+				update presence set since = case when online then $2 else since end, online = false,
+					hidden = false, can_freeze = false, freeze_bypass = false
+				where player = $1`, string(e.Player), c.At)
 		case *presence.ServerReset:
 			b.Exec(presenceTable, `update presence set online = false, since = $1 where online and server = $2`, c.At, string(e.Server))
 		}

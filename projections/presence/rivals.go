@@ -20,8 +20,8 @@ type Rival struct {
 	Hidden bool            `json:"hidden,omitzero" doc:"True for a hidden player, whom only staff see."`
 }
 
-// Rivals returns a page of the players whom one could challenge: those who are online, free
-// ones first. Only staff see hidden ones. server, unless it is empty, narrows it.
+// Rivals returns a page of the players whom one could challenge: those who are online and not
+// banned, free ones first. Only staff see hidden ones. server, unless it is empty, narrows it.
 func Rivals(r *projections.Reader, asker player.ID, server presence.Server, paging projections.Paging) (projections.Page[Rival], error) {
 	const list = "opponents"
 	first, err := paging.First(list)
@@ -38,6 +38,7 @@ func Rivals(r *projections.Reader, asker player.ID, server presence.Server, pagi
 					from duel_starts s where s.player = pr.player order by s.position desc limit 1) then 'duel' end as busy
 			from presence pr left join activities a on a.player = pr.player and a.ended_at is null
 			where pr.online and pr.player <> $1 and $2 in ('', pr.server) and pr.player >= ` + from + `
+				and exists (select 1 from players p where p.player = pr.player and p.standing = 'open')
 				and (not pr.hidden or exists (select 1 from presence asker where asker.player = $1 and asker.can_freeze))
 		) online_players where busy ` + test + ` order by player limit $5) section_` + digit
 	}

@@ -75,13 +75,13 @@ func (season *board) count(place string, change int64) {
 	season.blocks[i].changed = true
 }
 
-// save writes the changed standings, and then their blocks. A player with too few
-// matches, or whose every match was voided, has a row with no place.
+// save writes the changed standings, and then their blocks. A player who is barred, has
+// too few matches, or whose every match was voided, has a row with no place.
 func (season *board) save(b *projections.Batch) {
 	key := season.key
 	for _, s := range season.standings {
 		b.Add(standingsTable, key.ladder, key.season, string(s.player), s.wins, s.losses, projections.OrNull(s.lastWin),
-			s.rating.Rating, s.rating.Deviation, s.rating.Volatility, s.place, s.draws, projections.OrNull(s.ratedAt))
+			s.rating.Rating, s.rating.Deviation, s.rating.Volatility, s.place, s.draws, projections.OrNull(s.ratedAt), s.barred)
 	}
 	b.Flush(standingsTable)
 	for _, block := range season.blocks {

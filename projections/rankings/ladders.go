@@ -138,7 +138,7 @@ func Ladder(r *projections.Reader, id, season string, now calendar.Instant, pagi
 // Neighbourhood is a player's place on a ladder, among those next to them.
 type Neighbourhood struct {
 	LadderSeason
-	Rank  *int64     `json:"rank" doc:"Null if the player has no counted match in the season, or fewer than min_matches."`
+	Rank  *int64     `json:"rank" doc:"Null if the player has no counted match in the season, has fewer than min_matches, or is banned."`
 	Items []Standing `json:"items" doc:"The player and their neighbours, best first. Empty without a rank."`
 
 	Provisional *SeasonRecord `json:"provisional,omitzero" doc:"The record of a player who has counted matches, but too few to be ranked."`
@@ -151,7 +151,7 @@ func Around(r *projections.Reader, id, season string, who player.ID, around int,
 		return n, err
 	}
 	own, err := standingOf(r, n.key(), who)
-	if err != nil || own.matches() == 0 {
+	if err != nil || own.matches() == 0 || own.barred {
 		return n, err
 	}
 	if own.place == "" {

@@ -62,6 +62,13 @@ type ratedResult struct {
 	change   string
 }
 
+// barredAt is true if the player of the standing s was banned or closed at the instant $3
+// and the position $4. An erased player is left out of the past too.
+const barredAt = `(
+	exists (select 1 from bans b where b.player = s.player and b.since <= $3 and b.position <= $4
+		and not coalesce(b.ended_at <= $3 and b.ended_in <= $4, false))
+	or exists (select 1 from closures c where c.player = s.player and (c.standing = 'erased' or c.at <= $3 and c.position <= $4)))`
+
 // standingsAt returns a season's standings as of a cut, in order.
 func standingsAt(r *projections.Reader, key boardKey, t terms, cut projections.Cut) (ranked []standingRow, err error) {
 	records := map[player.ID]*pastRecord{}
@@ -71,7 +78,7 @@ func standingsAt(r *projections.Reader, key boardKey, t terms, cut projections.C
 				then coalesce((select v.position from voids v where v.subject = r.match_id and v.at <= $3), 0) else 0 end
 		from standings s cross join results r
 		where s.ladder = $1 and s.season = $2 and r.player = s.player and r.position <= $4 and r.at <= $3
-		and r.ladder = $1 and r.season = $2`,
+		and r.ladder = $1 and r.season = $2 and not `+barredAt,
 		[]any{key.ladder, key.season, cut.At, cut.Position}, func(row projections.Row) error {
 			var id player.ID
 			var result ratedResult

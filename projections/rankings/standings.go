@@ -22,17 +22,20 @@ type standingRow struct {
 	lastWin, ratedAt calendar.Instant
 	// rating stays at ladder.Initial on a ladder that is not rated.
 	rating ladder.Rating
+	// barred is true while the player is banned or closed.
+	barred bool
 	// place sorts as the ladder does, and is empty for a player who is not ranked.
 	place string
 }
 
 func (s *standingRow) matches() int64 { return s.wins + s.losses + s.draws }
 
-// settle gives the player the place of their record, if it has the matches that are needed.
+// settle gives the player the place of their record, if it has the matches that are needed
+// and they are not barred.
 func (s *standingRow) settle(needed int64) {
 	const mostWins = 9_999_999_999
 	s.place = ""
-	if s.matches() >= needed {
+	if s.matches() >= needed && !s.barred {
 		s.place = fmt.Sprintf("%010d %010d %010d %015d %s",
 			ladder.MaxRating-s.rating.Rating, mostWins-s.wins, s.losses, int64(s.lastWin), s.player)
 	}
@@ -71,13 +74,15 @@ func (s *standingRow) uncount(winner player.ID, lastWin calendar.Instant, entry 
 }
 
 const standingColumns = `
-	s.player, s.wins, s.losses, s.draws, s.last_win_at, s.rated_at, s.rating_milli, s.deviation_milli, s.volatility_micro, s.place`
+	s.player, s.wins, s.losses, s.draws, s.last_win_at, s.rated_at, s.rating_milli, s.deviation_milli, s.volatility_micro,
+	s.place, s.barred`
 
 // scan reads standingColumns, and then more.
 func (s *standingRow) scan(row projections.Row, more ...any) error {
 	var lastWin, ratedAt *calendar.Instant
 	err := row.Scan(append([]any{
-		&s.player, &s.wins, &s.losses, &s.draws, &lastWin, &ratedAt, &s.rating.Rating, &s.rating.Deviation, &s.rating.Volatility, &s.place,
+		&s.player, &s.wins, &s.losses, &s.draws, &lastWin, &ratedAt, &s.rating.Rating, &s.rating.Deviation, &s.rating.Volatility,
+		&s.place, &s.barred,
 	}, more...)...)
 	s.lastWin = *cmp.Or(lastWin, new(calendar.Instant))
 	s.ratedAt = *cmp.Or(ratedAt, new(calendar.Instant))

@@ -13,6 +13,7 @@ import (
 	"starledger/aggregates/rulebook"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
+	"starledger/projections/players"
 	"starledger/projections/rules"
 )
 
@@ -28,11 +29,12 @@ var View = projections.View{Migrations: projections.Migrations{1: schema, 2: sch
 var (
 	standingsTable = projections.NewTable("standings", `
 		ladder text, season text, player text, wins bigint, losses bigint, last_win_at timestamptz,
-		rating_milli bigint, deviation_milli bigint, volatility_micro bigint, place text, draws bigint, rated_at timestamptz`,
+		rating_milli bigint, deviation_milli bigint, volatility_micro bigint, place text, draws bigint, rated_at timestamptz,
+		barred boolean`,
 		`on conflict (ladder, season, player) do update set wins = excluded.wins, losses = excluded.losses,
 		last_win_at = excluded.last_win_at,
 		rating_milli = excluded.rating_milli, deviation_milli = excluded.deviation_milli, volatility_micro = excluded.volatility_micro,
-		place = excluded.place, draws = excluded.draws, rated_at = excluded.rated_at`)
+		place = excluded.place, draws = excluded.draws, rated_at = excluded.rated_at, barred = excluded.barred`)
 	blocksTable = projections.NewTable("standing_blocks", "ladder text, season text, first_place text, players bigint",
 		"on conflict (ladder, season, first_place) do update set players = excluded.players")
 )
@@ -40,6 +42,9 @@ var (
 func fold(b *projections.Batch) {
 	changed, inForce := boards{}, &rules.Calendar{Batch: b}
 	for c, event := range b.Events() {
+		if id, standing := players.StandingAfter(event); id != "" {
+			changed.bar(b, c, id, standing != player.Open)
+		}
 		switch e := event.(type) {
 		case *match.Ended:
 			if e.Ending == match.Cancelled || e.Counted == nil {
@@ -87,13 +92,33 @@ func (changed boards) void(b *projections.Batch, c *commit.Commit, e *match.Void
 	}
 }
 
+// bar takes a player off every season of every ladder, or puts them back.
+func (changed boards) bar(b *projections.Batch, c *commit.Commit, id player.ID, barred bool) {
+	played, err := projections.ReadAll(b.Reader, `
+		select s.ladder, s.season from standing_blocks k cross join standings s
+		where k.first_place = '' and s.ladder = k.ladder and s.season = k.season and s.player = $1`,
+		func(row projections.Row, key *boardKey) error { return row.Scan(&key.ladder, &key.season) }, string(id))
+	b.Fail(err)
+	for _, key := range played {
+		changed.open(b, key).standing(b, id)
+	}
+	for _, season := range changed {
+		if s := season.standings[id]; s != nil {
+			t, err := termsOf(b.Reader, season.key, c.At, projections.Cut{At: c.At, Position: c.Position})
+			b.Fail(err)
+			s.barred = barred
+			season.move(s, t)
+		}
+	}
+}
+
 // publish ranks the players of the current seasons by a new rule set's minimum of matches.
 func (changed boards) publish(b *projections.Batch, outline *ruleset.RuleSet, at calendar.Instant) {
 	for _, settings := range outline.Ladders {
 		season, t := changed.open(b, boardKey{settings.ID, outline.SeasonAt(at)}), termsIn(outline, settings.ID, at)
 		misplaced, err := projections.ReadAll(b.Reader, `
 			select `+standingColumns+` from standings s
-			where ladder = $1 and season = $2 and (place = '') <> (wins + losses + draws < $3)`,
+			where ladder = $1 and season = $2 and not barred and (place = '') <> (wins + losses + draws < $3)`,
 			func(row projections.Row, s *standingRow) error { return s.scan(row) }, settings.ID, season.key.season, t.needed())
 		b.Fail(err)
 		for _, stored := range misplaced {

@@ -25,7 +25,7 @@ type Trade struct {
 	OpenedAt   calendar.Instant  `json:"opened_at" doc:"When the room was opened."`
 	ExpiresAt  calendar.Instant  `json:"expires_at" doc:"When it closes if it has not settled."`
 	EndedAt    *calendar.Instant `json:"ended_at" doc:"When it settled or closed, or null while it is open."`
-	Cause      player.Cause      `json:"cause,omitzero" enum:"player,freeze,expiry" doc:"Why it ended with no swap."`
+	Cause      player.Cause      `json:"cause,omitzero" enum:"player,freeze,expiry,ban,closed" doc:"Why it ended with no swap."`
 	Void       *voids.Voiding    `json:"void" doc:"Its void, or null if no admin has undone it."`
 }
 

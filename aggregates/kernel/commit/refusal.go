@@ -22,6 +22,8 @@ type Refusal struct {
 	// Job and Step are set if the command was a job's next step, which it has then taken.
 	Job  string `json:"job,omitzero" doc:"The job of which the command was a step, if any. The job goes on."`
 	Step int64  `json:"step,omitzero" doc:"The number of that step."`
+
+	MergedInto string `json:"merged_into,omitzero" doc:"For player_merged, the id that the player has now."`
 }
 
 // Refuse returns a *Refusal.
@@ -33,6 +35,6 @@ func Refuse(code Code, format string, args ...any) error {
 func (*Refusal) EventType() string { return "CommandRefused.v1" }
 
 // Format implements Later.
-func (r *Refusal) Format() int { return SecondFormatIf(r.Job != "" || r.Step != 0) }
+func (r *Refusal) Format() int { return SecondFormatIf(r.Job != "" || r.Step != 0 || r.MergedInto != "") }
 
 func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }

@@ -53,7 +53,7 @@ func (f *corrections) asked(kind ledger.Kind) (ledger.Posting, ledger.Terms) {
 
 func (f *corrections) grant() {
 	first, terms := f.asked(ledger.Grant)
-	p := f.Players.Get(player.ID(first.To))
+	p := f.Players.Open(player.ID(first.To))
 	retired := false
 	for _, m := range f.Movements {
 		for asked := range ledger.PostingsOf(m) {
@@ -82,6 +82,9 @@ func (f *corrections) grantsBack(card ruleset.CardID, copies int64) bool {
 func (f *corrections) transferStars() {
 	first, terms := f.asked(ledger.Transfer)
 	pair := f.Players.Pair(player.Pair{player.ID(first.From), player.ID(first.To)})
+	for _, p := range pair {
+		f.Players.Open(p.ID)
+	}
 	if first.Asset.IsCard() {
 		replay.Fail("a transfer moves a currency, and not %s", first.Asset)
 	}
@@ -91,7 +94,7 @@ func (f *corrections) transferStars() {
 // remove takes bound copies last. The stars are all in the first movement.
 func (f *corrections) remove() {
 	first, terms := f.asked(ledger.Removal)
-	p := f.Players.Get(player.ID(first.From))
+	p := f.Players.Open(player.ID(first.From))
 	bound := terms
 	bound.Bound = true
 	for i, m := range f.Movements {

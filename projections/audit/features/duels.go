@@ -88,7 +88,7 @@ func (f *duels) end(d *openDuel, outcome duel.Outcome, count *int64) *duel.Ended
 
 func (d *openDuel) CutShort(cause player.Cause, _ player.ID) {
 	f, outcome := d.feature, duel.Expired
-	if cause == player.ByFreeze || cause == player.ByShutdown {
+	if slices.Contains([]player.Cause{player.ByFreeze, player.ByBan, player.ByClosing, player.ByShutdown}, cause) {
 		outcome = duel.Cancelled
 	} else if cause != player.ByExpiry {
 		replay.Fail("%s ends, but is due for a new commitment", d.ID)

@@ -38,6 +38,7 @@ func Register(e *replay.Engine) Records {
 			Engine: e, arenas: arenas, ladders: ladders, levels: levels, presences: presences, stashes: stashes, wagers: wagers,
 		}
 		challenges = &challenges{Engine: e, draws: draws, matches: matches}
+		standings  = &standings{Engine: e, challenges: challenges, ladders: ladders, packs: packs, presences: presences}
 	)
 	e.Register(
 		&lifecycle{Engine: e, packs: packs, rules: rules},
@@ -61,6 +62,7 @@ func Register(e *replay.Engine) Records {
 		presences,
 		stashes,
 		&freezes{Engine: e, challenges: challenges, presences: presences, stashes: stashes},
+		standings,
 	)
 	return Records{Levels: levels, Ladders: ladders}
 }

@@ -38,7 +38,7 @@ func (f *freezes) authorise(order freeze.Notice) {
 
 func (f *freezes) freeze() {
 	e := replay.Take[*freeze.Frozen](f.Commit)
-	p := f.Players.Get(e.Player)
+	p := f.Players.Open(e.Player)
 	replay.Needs(f.Version.Freeze, "freeze")
 	f.authorise(e.Notice)
 	switch {

@@ -25,6 +25,8 @@ type Ladders struct {
 	players replay.ByPlayer[competitor]
 	// changes counts the results and voids of each ladder.
 	changes map[string]int64
+	// reranked counts the bans, their ends and the closed accounts, which change every ladder.
+	reranked int64
 }
 
 // competitor is what is known of one player's results.
@@ -76,8 +78,11 @@ type streak struct {
 func (f *Ladders) Profile(p *replay.Player) Profile { return f.players.Of(p).profile }
 
 // Standing returns a player's record on an entry's ladder, in its season. It is empty
-// while they have too few matches to be ranked.
+// while they have too few matches to be ranked, and if they are banned or closed.
 func (f *Ladders) Standing(p *replay.Player, entry *ladder.Entry) Record {
+	if p.Ban != nil || p.Closed != nil {
+		return Record{}
+	}
 	record := *f.players.Of(p).standing(entry, false, f.At)
 	if board := f.Version.Ladder(entry.Ladder); board != nil && record.Wins+record.Losses+record.Draws < board.MinMatches {
 		return Record{}
@@ -85,8 +90,8 @@ func (f *Ladders) Standing(p *replay.Player, entry *ladder.Entry) Record {
 	return record
 }
 
-// Changes counts the results and voids that a ladder has had.
-func (f *Ladders) Changes(id string) int64 { return f.changes[id] }
+// Changes counts all that has changed a ladder.
+func (f *Ladders) Changes(id string) int64 { return f.changes[id] + f.reranked }
 
 func (r *Record) count(id, winner player.ID, sign int) {
 	if id == winner {

@@ -72,6 +72,7 @@ func (f *packs) slot(p *replay.Player, kind draw.Kind) **commitment {
 // lacks returns the kind of a commitment that a player should hold and does not.
 func (f *packs) lacks(p *replay.Player) draw.Kind {
 	switch held, w := f.held.Of(p), f.Version.WelcomePack; {
+	case p.Closed != nil:
 	case held.welcome == nil && !held.welcomeOpened && w != nil && p.Since < w.Until && f.At < w.Closes():
 		return draw.Welcome
 	case held.shop == nil && len(f.Version.ShopPacks()) > 0:
@@ -85,6 +86,19 @@ func (f *packs) offer(p *replay.Player) {
 	for f.lacks(p) != "" {
 		*f.slot(p, f.lacks(p)) = f.draws.commitTo(f.lacks(p), p)
 	}
+}
+
+// withdraw expects the end of a player's commitment of a kind, if they hold one.
+func (f *packs) withdraw(p *replay.Player, kind draw.Kind) {
+	if held := f.slot(p, kind); *held != nil {
+		f.draws.withdraw(*held)
+		*held = nil
+	}
+}
+
+func (f *packs) withdrawAll(p *replay.Player) {
+	f.withdraw(p, draw.Welcome)
+	f.withdraw(p, draw.Pack)
 }
 
 func (f *packs) closeWelcome(*pack.WelcomeClosed) {

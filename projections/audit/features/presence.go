@@ -79,7 +79,7 @@ func (f *presences) join() {
 	if f.Players.All[e.Player] == nil {
 		f.players.register()
 	}
-	p, end := f.Players.Get(e.Player), f.endOf(e)
+	p, end := f.Players.Open(e.Player), f.endOf(e)
 	w := f.where.Of(p)
 	if due := w.isLate(e, end != nil); late != due {
 		replay.Fail("the join of %s is late: %t, but the log says otherwise", p.ID, due)
@@ -141,7 +141,7 @@ func (f *presences) leave() {
 		f.keepLeave(e, false, 0)
 		return
 	}
-	p := f.Players.Get(e.Player)
+	p := f.Players.Open(e.Player)
 	w := f.where.Of(p)
 	switch there := f.counts(w, e); {
 	case late && there:
@@ -172,6 +172,6 @@ func walkOut(p *replay.Player, server presence.Server, why presence.Cause) {
 
 func (f *presences) update() {
 	e := replay.Take[*presence.Updated](f.Commit)
-	w := f.where.Of(f.Players.Get(e.Player))
+	w := f.where.Of(f.Players.Open(e.Player))
 	w.permissions, w.hidden = e.Permissions, e.Hidden
 }

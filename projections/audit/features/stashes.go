@@ -26,7 +26,7 @@ func (f *stashes) Handlers() []replay.Handler {
 
 func (f *stashes) store() {
 	due := *replay.Peek[*stash.Inventory](f.Commit)
-	p := f.Players.Get(due.Player)
+	p := f.Players.Open(due.Player)
 	due.With = keeperOf(p)
 	if most := f.Version.SnapshotBytes(); len(due.Data) > most {
 		replay.Fail("%s stores an inventory of %d bytes, and the most is %d", p.ID, len(due.Data), most)
@@ -72,7 +72,7 @@ func (f *stashes) dueIfWith(p *replay.Player, with string) {
 
 func (f *stashes) confirmRestored() {
 	e := replay.Take[*stash.Restored](f.Commit)
-	pending := f.pending.Of(f.Players.Get(e.Player))
+	pending := f.pending.Of(f.Players.Open(e.Player))
 	i := slices.IndexFunc(*pending, func(i inventory) bool { return i.id == e.Snapshot })
 	if i < 0 {
 		replay.Fail("%s has no inventory %.64q to restore", e.Player, e.Snapshot)

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"starledger/aggregates/ban"
 	"starledger/aggregates/freeze"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/ledger"
@@ -13,9 +14,11 @@ type Player struct {
 	Name string
 	Book
 	Since calendar.Instant
-	// Busy and Frozen are nil for a player who is not.
+	// Busy, Frozen, Ban and Closed are nil for a player who is not.
 	Busy   Activity
 	Frozen *freeze.Frozen
+	Ban    *ban.Banned
+	Closed *player.Closed
 	// LastMoved is the position of their last movement, and LastSeen that of the
 	// last commit that concerned them.
 	LastMoved, LastSeen int64
@@ -68,9 +71,30 @@ func (r *Roster) Get(id player.ID) *Player {
 	return p
 }
 
-// Unfrozen returns a player who must not be frozen.
-func (r *Roster) Unfrozen(id player.ID) *Player {
+// Open returns a player whose account must not be closed.
+func (r *Roster) Open(id player.ID) *Player {
 	p := r.Get(id)
+	if p.Closed != nil {
+		Fail("%s takes part in %s, but has been %s", id, r.commit.Command, p.Closed.Standing)
+	}
+	return p
+}
+
+// Heir returns the player who has an account now, which is its own unless it was merged.
+func (r *Roster) Heir(id player.ID) *Player {
+	p := r.Get(id)
+	for p.Closed != nil && p.Closed.Standing == player.Merged {
+		p = r.Get(p.Closed.Into)
+	}
+	return p
+}
+
+// Unfrozen returns a player who must not be frozen, banned or closed.
+func (r *Roster) Unfrozen(id player.ID) *Player {
+	p := r.Open(id)
+	if p.Ban != nil {
+		Fail("%s takes part in %s, but is under %s", id, r.commit.Command, p.Ban.Ban)
+	}
 	if p.Frozen != nil {
 		Fail("%s takes part in %s, but has been frozen since %s", id, r.commit.Command, p.Frozen.Since)
 	}
