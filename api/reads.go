@@ -28,7 +28,7 @@ var reads = slices.Concat(
 	presenceReads,
 	arenaReads,
 	freezeReads,
-	banReads,
+	standingReads,
 	stashReads,
 	ruleReads,
 	keyReads,

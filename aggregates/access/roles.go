@@ -54,6 +54,7 @@ var rolePermissions = map[Role][]Permission{
 	Moderator: {
 		Inspect,
 		"freeze", "unfreeze", "toggle-freeze",
+		"ban-player", "unban-player",
 		"cancel-match", "void-duel", "void-trade", "void-match", "void-exchange", "void-purchase", "void-prize",
 		"start-job",
 	},

@@ -2,6 +2,7 @@ package challenge
 
 import (
 	"cmp"
+	"slices"
 
 	"starledger/aggregates/feature"
 	"starledger/aggregates/kernel/calendar"
@@ -132,13 +133,15 @@ func (c *Challenges) Cancel(m feature.Moment, id player.ID, challengeID string) 
 	return c.end(m, standing, Cancelled, player.ByPlayer), err
 }
 
-// CancelAll decides the end of every challenge that a player holds or has sent.
-func (c *Challenges) CancelAll(m feature.Moment, id player.ID, cause player.Cause) (events []commit.Event) {
-	if held, holds := c.heldBy(id); holds {
+// CancelAll decides the end of every challenge that a player holds or has sent, except those with some others.
+func (c *Challenges) CancelAll(m feature.Moment, id player.ID, cause player.Cause, except ...player.ID) (events []commit.Event) {
+	if held, holds := c.heldBy(id); holds && !slices.Contains(except, held.Challenger) {
 		events = c.end(m, held, Cancelled, cause)
 	}
 	for _, sent := range c.outgoing.Under(outgoingKey(id, "")) {
-		events = append(events, c.cutShort(m, feature.Deadline{ID: sent, Cause: cause})...)
+		if standing, _ := c.open.Get(sent); !slices.Contains(except, standing.Target) {
+			events = append(events, c.end(m, standing, Cancelled, cause)...)
+		}
 	}
 	return events
 }

@@ -30,7 +30,7 @@ func (d *Duels) Declare(world *feature.World) feature.Declaration {
 			{Topic: "duels", ForServers: true, Fold: feature.Checked(d.foldEnded)},
 			{Topic: "duels", ForServers: true, Fold: feature.Checked(d.foldVoided)},
 		},
-		Follows:      []feature.Fold{feature.Checked(d.foldImported)},
+		Follows:      []feature.Fold{feature.Checked(d.foldImported), feature.Checked(d.foldMerge)},
 		Tables:       []table.Saver{&d.open, &d.tallies},
 		Ends:         feature.Ends{player.InDuel: d.end},
 		AfterRestore: d.afterRestore,

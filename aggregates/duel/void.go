@@ -47,7 +47,7 @@ func (d *Duels) Void(m feature.Moment, id string, order void.Order) (void.Result
 		EndedAt: m.Past.Ended.At, Loot: ended.Loot, Season: ended.Season,
 	}
 	if ended.Outcome == Win {
-		tally := d.tally(ended.Player, ended.Opponent)
+		tally := d.tally(d.world.Roster.Heir(ended.Player), ended.Opponent)
 		voided.SeasonWin = tally.In(ended.Season) > 0
 		voided.StoryWin = ended.Kind == Story
 		voided.LastStoryWin = voided.StoryWin && tally.StoryWins == 1
@@ -57,10 +57,11 @@ func (d *Duels) Void(m feature.Moment, id string, order void.Order) (void.Result
 }
 
 func (d *Duels) foldVoided(e *Voided) error {
+	heir := d.world.Roster.Heir(e.Player)
 	if e.Loot != nil {
-		d.world.Usage.Undo(e.Player, e.Loot.Reward(e.EndedAt))
+		d.world.Usage.Undo(heir, e.Loot.Reward(e.EndedAt))
 	}
-	return d.changeTally(e.Player, e.Opponent, func(tally *Tally) {
+	return d.changeTally(heir, e.Opponent, func(tally *Tally) {
 		if e.SeasonWin {
 			tally.Seasons[ruleset.LengthOf(e.Season)].Wins--
 		}

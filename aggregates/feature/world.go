@@ -44,7 +44,7 @@ func (w *World) Declare() Declaration {
 			{Topic: "players", ForServers: true, Fold: Checked(w.foldNamed)},
 			{Topic: "players", ForServers: true, Fold: Checked(w.foldImported)},
 			{Topic: "players", ForServers: true, Fold: Checked(w.Roster.Close)},
-			{Topic: "players", ForServers: true, Fold: Ignored[player.Merge]()},
+			{Topic: "players", ForServers: true, Fold: On(w.Usage.Merge)},
 			{Topic: "books", ForServers: true, Fold: Checked(w.foldMoved)},
 			{Topic: "books", ForServers: true, Fold: Checked(w.foldCurrencyMoved)},
 		},

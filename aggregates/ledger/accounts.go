@@ -67,4 +67,5 @@ const (
 	Refund      Kind = "refund"
 	Exchange    Kind = "exchange"
 	Payment     Kind = "payment"
+	Merge       Kind = "merge"
 )

@@ -106,8 +106,8 @@ func (b Book) holding(card ruleset.CardID) Holding {
 // Copies returns how many copies of a card the book holds.
 func (b Book) Copies(card ruleset.CardID) int { return int(b.holding(card).Copies) }
 
-// held returns the ends of the holds on a card that are in force.
-func (b Book) held(card ruleset.CardID, now calendar.Instant) (ends []calendar.Instant) {
+// Held returns the ends of the holds on a card that are in force.
+func (b Book) Held(card ruleset.CardID, now calendar.Instant) (ends []calendar.Instant) {
 	for _, hold := range b.Holds {
 		if hold.Card == card && hold.Until > now {
 			ends = append(ends, hold.Until)
@@ -118,12 +118,12 @@ func (b Book) held(card ruleset.CardID, now calendar.Instant) (ends []calendar.I
 
 // Vault returns how many copies of a card can be traded or staked.
 func (b Book) Vault(card ruleset.CardID, now calendar.Instant) int {
-	return b.holding(card).Vault(len(b.held(card, now)))
+	return b.holding(card).Vault(len(b.Held(card, now)))
 }
 
 // InVault refuses unless a copy of a card can be traded or staked.
 func (b Book) InVault(owner player.ID, card ruleset.CardID, now calendar.Instant) error {
-	h, held := b.holding(card), b.held(card, now)
+	h, held := b.holding(card), b.Held(card, now)
 	if h.Vault(len(held)) > 0 {
 		return nil
 	}

@@ -33,7 +33,7 @@ func (b *Books) Fold(e *Moved, at calendar.Instant) error {
 		return fmt.Errorf("%d stars and %d cards from %s to %s is not a movement", e.Stars, len(e.Cards), e.From, e.To)
 	}
 	takenBack := e.To == Corrections || e.To.isExchange() && e.Kind == Voiding
-	if e.Bound && !e.From.IsSystem() && !takenBack {
+	if e.Bound && !e.From.IsSystem() && !takenBack && e.Kind != Merge {
 		return fmt.Errorf("a bound copy passes from %s to %s", e.From, e.To)
 	}
 	changes := draft{books: b, now: at, changed: b.scratch[:0]}

@@ -25,6 +25,23 @@ func (b *Books) Plan(cause, reason string, now calendar.Instant) *Plan {
 	return &Plan{draft: draft{books: b, now: now}, cause: cause, reason: reason}
 }
 
+// After makes the plan see the books as the movements among some earlier events leave them.
+func (p *Plan) After(events []commit.Event) {
+	cause := ""
+	for _, event := range events {
+		for posting := range PostingsOf(event) {
+			// A draft holds the escrow of one cause at a time.
+			if posting.Cause != cause {
+				cause, p.draft.escrow = posting.Cause, nil
+			}
+			if err := p.draft.post(&posting); err != nil {
+				panic(err)
+			}
+		}
+	}
+	p.draft.escrow = nil
+}
+
 // Book returns a player's book as the plan leaves it. It is good until the next posting.
 func (p *Plan) Book(id player.ID) Book { return p.draft.edit(Of(id)).Book }
 
@@ -72,7 +89,7 @@ func (p *Plan) PassOn(rules *ruleset.RuleSet, from, to Account, terms Terms, q Q
 // else one that is under none, or else the one that is held longest.
 func (p *Plan) Seizure(from player.ID, q Quantity, kind Kind, hold calendar.Instant) (Quantity, Terms) {
 	book, terms := p.Book(from), Terms{Kind: kind}
-	unbound, held := book.Unbound(q.Asset), book.held(q.Asset.Card, p.draft.now)
+	unbound, held := book.Unbound(q.Asset), book.Held(q.Asset.Card, p.draft.now)
 	if slices.Contains(held, hold) {
 		terms.EndsHold = hold
 	} else if len(held) > 0 && int64(len(held)) >= unbound {

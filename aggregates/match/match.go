@@ -45,9 +45,12 @@ func (ms *Matches) Declare(world *feature.World, uses Uses) feature.Declaration 
 			{Topic: "matches", ForServers: true, Fold: feature.Checked(ms.foldEnded)},
 			{Topic: "matches", ForServers: true, Fold: feature.Checked(ms.foldVoided)},
 		},
-		Follows: []feature.Fold{feature.Checked(ms.foldAddressShared)},
-		Tables:  []table.Saver{&ms.open},
-		Ends:    feature.Ends{player.InMatch: ms.cutShort},
+		Follows: []feature.Fold{
+			feature.Checked(ms.foldAddressShared),
+			feature.On(func(e *player.Merge) { world.Daily.Merge(e, wager.Action) }),
+		},
+		Tables: []table.Saver{&ms.open},
+		Ends:   feature.Ends{player.InMatch: ms.cutShort},
 	}
 }
 
@@ -103,7 +106,7 @@ func (ms *Matches) foldEnded(e *Ended) error {
 	if e.Counted != nil {
 		ms.uses.Ladders.Record(e.Counted, e.Players, ms.world.At)
 	}
-	eachAction(e.Players, ms.world.At, e.Wagered(), e.Counted, ms.world.Daily.Record)
+	ms.eachAction(e.Players, ms.world.At, e.Wagered(), e.Counted, ms.world.Daily.Record)
 	if err := ms.world.Release(player.InMatch, e.Match, e.Players[:]...); err != nil || !e.LevelWin() {
 		return err
 	}
@@ -114,18 +117,20 @@ func (ms *Matches) foldVoided(e *Voided) error {
 	if e.Counted != nil {
 		ms.uses.Ladders.Undo(e.Counted, e.Players)
 	}
-	eachAction(e.Players, e.EndedAt, e.Wagered, e.Counted, ms.world.Daily.Undo)
+	ms.eachAction(e.Players, e.EndedAt, e.Wagered, e.Counted, ms.world.Daily.Undo)
 	if !e.LevelWin {
 		return nil
 	}
-	return ms.world.Roster.Change(e.Winner, func(p *player.Player) { p.OnlineWins-- })
+	return ms.world.Roster.Change(ms.world.Roster.Heir(e.Winner), func(p *player.Player) { p.OnlineWins-- })
 }
 
 // eachAction calls do for each part of a result that a daily cap counts.
-func eachAction(players player.Pair, at calendar.Instant, wagered bool, counted *ladder.Entry, do func(player.ID, limits.Action)) {
+func (ms *Matches) eachAction(
+	players player.Pair, at calendar.Instant, wagered bool, counted *ladder.Entry, do func(player.ID, limits.Action),
+) {
 	if wagered {
 		for _, id := range players {
-			do(id, limits.Action{At: at, What: wager.Action})
+			do(ms.world.Roster.Heir(id), limits.Action{At: at, What: wager.Action})
 		}
 	}
 	if counted != nil {

@@ -107,7 +107,7 @@ func (p *Packs) reveal(id player.ID, kind draw.Kind, drawID string, secret draw.
 
 func (p *Packs) foldOpened(e *Opened) error {
 	if e.Kind == draw.Welcome {
-		p.markWelcomeOpened(e.Player)
+		p.MarkWelcomeOpened(e.Player)
 	}
 	if err := p.foldCounter(e); err != nil {
 		return err
@@ -118,11 +118,12 @@ func (p *Packs) foldOpened(e *Opened) error {
 
 func (p *Packs) foldImported(e *player.Imported) {
 	if e.WelcomeOpened {
-		p.markWelcomeOpened(e.Player)
+		p.MarkWelcomeOpened(e.Player)
 	}
 }
 
-func (p *Packs) markWelcomeOpened(id player.ID) {
+// MarkWelcomeOpened folds that a player has had the welcome pack.
+func (p *Packs) MarkWelcomeOpened(id player.ID) {
 	held := p.held(id)
 	held.WelcomeOpened = true
 	p.players.Set(id, held)

@@ -69,7 +69,8 @@ func (p *Prizes) Declare(world *feature.World) feature.Declaration {
 			{Topic: "purchases", ForServers: true, Fold: feature.On(p.foldAwarded)},
 			{Topic: "purchases", ForServers: true, Fold: feature.On(p.foldVoided)},
 		},
-		Tables: []table.Saver{&p.awards},
+		Follows: []feature.Fold{feature.On(p.foldMerge)},
+		Tables:  []table.Saver{&p.awards},
 	}
 }
 
@@ -77,6 +78,15 @@ func (p *Prizes) foldAwarded(e *Awarded) {
 	awards, _ := p.awards.Get(e.Player)
 	others := slices.DeleteFunc(slices.Clone(awards), func(old Award) bool { return old.Event == e.Event && old.Prize == e.Prize })
 	p.awards.Set(e.Player, append(others, Award{Event: e.Event, Prize: e.Prize, At: p.world.At}))
+}
+
+// foldMerge keeps the awards of both ids, so that the void of one does not free a prize that both had.
+func (p *Prizes) foldMerge(e *player.Merge) {
+	if old, found := p.awards.Get(e.From); found {
+		own, _ := p.awards.Get(e.Into)
+		p.awards.Set(e.Into, slices.Concat(own, old))
+		p.awards.Delete(e.From)
+	}
 }
 
 // Award decides to give a live event's prize. What does not fit under a ceiling is withheld.

@@ -53,7 +53,9 @@ func (p *Prizes) Void(m feature.Moment, id string, order void.Order) (void.Resul
 
 // foldVoided lets the prize be awarded again, unless the player has had it since.
 func (p *Prizes) foldVoided(e *Voided) {
-	awards, _ := p.awards.Get(e.Player)
-	undone := Award{Event: e.Event, Prize: e.Prize, At: e.AwardedAt}
-	p.awards.Set(e.Player, slices.DeleteFunc(slices.Clone(awards), func(had Award) bool { return had == undone }))
+	heir := p.world.Roster.Heir(e.Player)
+	awards, _ := p.awards.Get(heir)
+	if i := slices.Index(awards, Award{Event: e.Event, Prize: e.Prize, At: e.AwardedAt}); i >= 0 {
+		p.awards.Set(heir, slices.Delete(slices.Clone(awards), i, i+1))
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"starledger/aggregates/job"
 	"starledger/aggregates/ladder"
 	"starledger/aggregates/match"
+	"starledger/aggregates/merge"
 	"starledger/aggregates/pack"
 	"starledger/aggregates/payment"
 	"starledger/aggregates/presence"
@@ -48,6 +49,7 @@ type State struct {
 	Sessions    solo.Sessions
 	Ladders     ladder.Ladders
 	Freezes     freeze.Freezes
+	Merges      merge.Merges
 	Bans        ban.Bans
 	Stashes     stash.Stashes
 
@@ -83,6 +85,9 @@ func (s *State) declare() []feature.Declaration {
 		s.Ladders.Declare(),
 		s.Freezes.Declare(world, &s.Lobby, &s.Stashes),
 		s.Bans.Declare(world),
+		s.Merges.Declare(world, merge.Uses{
+			Signups: &s.Signups, Duels: &s.Duels, Packs: &s.Packs, Exchanges: &s.Exchanges, Stashes: &s.Stashes,
+		}),
 		s.Stashes.Declare(world),
 	}
 }

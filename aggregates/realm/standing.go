@@ -59,14 +59,19 @@ func (s *State) Close(m Moment, closed *player.Closed) ([]commit.Event, error) {
 	return append(events, s.Packs.WithdrawAll(m, id)...), nil
 }
 
-// cutShort decides the end of a player's activity and challenges.
-func (s *State) cutShort(m Moment, cause player.Cause, id player.ID) []commit.Event {
+// cutShort decides the end of a player's activity and challenges. It leaves out what they
+// share with some others, for whom the same commit has ended it already.
+func (s *State) cutShort(m Moment, cause player.Cause, id player.ID, except ...player.ID) []commit.Event {
 	var ended []commit.Event
 	p, _ := s.world.Roster.Players.Get(id)
+	shared := slices.ContainsFunc(except, func(id player.ID) bool {
+		other, _ := s.world.Roster.Players.Get(id)
+		return p.Activity != nil && other.Activity != nil && other.Activity.ID == p.Activity.ID
+	})
 	// A busy mark is the server's own business, and outlasts a freeze.
-	outlasts := cause == player.ByFreeze && p.In(player.Elsewhere)
-	if p.Activity != nil && !outlasts {
+	stays := cause == player.ByFreeze && p.In(player.Elsewhere)
+	if p.Activity != nil && !shared && !stays {
 		ended = s.Expire(m, Deadline{Kind: p.Activity.Kind, ID: p.Activity.ID, Cause: cause, By: id})
 	}
-	return slices.Concat(ended, s.Challenges.CancelAll(m, id, cause))
+	return append(ended, s.Challenges.CancelAll(m, id, cause, except...)...)
 }

@@ -49,6 +49,9 @@ func (s *Signups) foldDealt(e *starter.Dealt) error {
 	return s.world.Books.FoldDeck(&ledger.DeckRecorded{Player: e.Player})
 }
 
+// StopWaiting folds that a player has got a starter deck by a merge.
+func (s *Signups) StopWaiting(id player.ID) { s.awaiting.Delete(id) }
+
 // AwaitsStyle reports whether a player's starter deck is still to be dealt.
 func (s *Signups) AwaitsStyle(id player.ID) bool {
 	awaits, _ := s.awaiting.Get(id)

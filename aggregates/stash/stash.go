@@ -79,7 +79,8 @@ func (s *Stashes) Declare(world *feature.World) feature.Declaration {
 			{Topic: "snapshots", ForServers: true, Fold: feature.Ignored[Due]()},
 			{Topic: "snapshots", ForServers: true, Fold: feature.On(s.foldRestored)},
 		},
-		Tables: []table.Saver{&s.players},
+		Follows: []feature.Fold{feature.On(s.foldMerge)},
+		Tables:  []table.Saver{&s.players},
 	}
 }
 

@@ -42,8 +42,9 @@ func (t *Trades) Declare(world *feature.World) feature.Declaration {
 			{Topic: "trades", ForServers: true, Fold: feature.On(func(e *Voided) { t.undoDeal(e.Deal(), e.SettledAt) })},
 			{Topic: "trades", ForServers: true, Fold: feature.On(func(e *OffersVoided) { t.undoDeal(e.Deal, e.SettledAt) })},
 		},
-		Tables: []table.Saver{&t.open},
-		Ends:   feature.Ends{player.InTrade: t.end},
+		Follows: []feature.Fold{feature.On(func(e *player.Merge) { world.Daily.Merge(e, action) })},
+		Tables:  []table.Saver{&t.open},
+		Ends:    feature.Ends{player.InTrade: t.end},
 	}
 }
 
@@ -97,6 +98,7 @@ func (t *Trades) foldCancelled(e *Cancelled) error {
 
 func (t *Trades) undoDeal(deal Deal, settledAt calendar.Instant) {
 	for side, id := range deal.Players {
+		id = t.world.Roster.Heir(id)
 		for _, reward := range deal.Received(side, settledAt) {
 			t.world.Usage.Undo(id, reward)
 		}

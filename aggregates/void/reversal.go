@@ -11,8 +11,9 @@ import (
 	"starledger/aggregates/ruleset"
 )
 
-// Reversal plans the postings of a void.
+// Reversal plans the postings of a void. Those of a merged id are made with its heir.
 type Reversal struct {
+	roster     *player.Roster
 	plan       *ledger.Plan
 	rules      *ruleset.RuleSet
 	order      Order
@@ -23,6 +24,10 @@ type Reversal struct {
 // TakeBack takes as much of some goods from a player as is left. hold is the end of
 // the resale hold that a copy came with.
 func (r *Reversal) TakeBack(from player.ID, to ledger.Account, hold calendar.Instant, goods ...ledger.Quantity) {
+	from, to = r.roster.Heir(from), ledger.Of(r.roster.Heir(player.ID(to)))
+	if ledger.Of(from) == to {
+		return
+	}
 	for _, q := range goods {
 		taken, terms := r.plan.Seizure(from, q, ledger.Voiding, hold)
 		withheld := r.plan.PassOn(r.rules, ledger.Of(from), to, terms, taken)
@@ -33,6 +38,7 @@ func (r *Reversal) TakeBack(from player.ID, to ledger.Account, hold calendar.Ins
 
 // TakeBackBound is TakeBack for copies of a card that were given bound.
 func (r *Reversal) TakeBackBound(from player.ID, to ledger.Account, q ledger.Quantity) {
+	from = r.roster.Heir(from)
 	taken := min(q.Amount, r.plan.Book(from).Bound(q.Asset.Card))
 	r.plan.Post(ledger.Of(from), to, ledger.Terms{Kind: ledger.Voiding, Bound: true}, q.Asset.Times(taken))
 	r.shortfalls = ledger.Note(r.shortfalls, from, q.Asset.Times(q.Amount-taken))
@@ -40,6 +46,7 @@ func (r *Reversal) TakeBackBound(from player.ID, to ledger.Account, q ledger.Qua
 
 // GiveBack pays a player from a system account.
 func (r *Reversal) GiveBack(from ledger.Account, to player.ID, kind ledger.Kind, goods ...ledger.Quantity) {
+	to = r.roster.Heir(to)
 	for _, q := range goods {
 		withheld := r.plan.Pay(r.rules, from, ledger.Of(to), ledger.Terms{Kind: kind}, q)
 		r.withheld = ledger.Note(r.withheld, to, q.Asset.Times(withheld))

@@ -31,5 +31,6 @@ func Begin[E Ending](w *feature.World, m feature.Moment, id string, order Order,
 	if earlier := m.Past.Voided; earlier != nil {
 		return none, nil, commit.Refuse(AlreadyVoided, "%s was voided at %s, in commit %d", ended.Ends(), earlier.At, earlier.Position)
 	}
-	return ended, &Reversal{plan: w.Books.Plan(ended.Ends(), order.Reason, m.Now), rules: w.Rules(), order: order}, nil
+	plan := w.Books.Plan(ended.Ends(), order.Reason, m.Now)
+	return ended, &Reversal{roster: &w.Roster, plan: plan, rules: w.Rules(), order: order}, nil
 }

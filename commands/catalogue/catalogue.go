@@ -29,7 +29,7 @@ var Commands = []*Command{
 	setArena, deleteArena, startTraining, endTraining, markBusy, clearBusy,
 	playerJoined, playerLeft, updatePresence, serverStarted, serverStopped,
 	freezePlayer, unfreezePlayer, toggleFreeze, storeSnapshot, confirmRestored,
-	banPlayer, unbanPlayer,
+	banPlayer, unbanPlayer, mergePlayer,
 	publishRules, createKey, revokeKey, upgradeFormat,
 }
 

@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,6 +20,8 @@ import (
 type inventoryReference struct {
 	Snapshot string `json:"snapshot"`
 	StoredIn int64  `json:"stored_in"`
+	// Player is set for an owner with merged ids, one of which the stored event may name.
+	Player player.ID `json:"player,omitzero"`
 }
 
 // inventoriesField is where every result that has inventories lists them.
@@ -35,7 +38,11 @@ func (o Outcome) StoredResult(s *realm.State) (jsontext.Value, error) {
 	var references []inventoryReference
 	for _, inventory := range list.Array() {
 		id, owner := inventory.Get("snapshot").Str, player.ID(inventory.Get("player").Str)
-		references = append(references, inventoryReference{Snapshot: id, StoredIn: s.Stashes.StoredIn(owner, id)})
+		reference := inventoryReference{Snapshot: id, StoredIn: s.Stashes.StoredIn(owner, id)}
+		if len(s.MergedInto(owner)) > 0 {
+			reference.Player = owner
+		}
+		references = append(references, reference)
 	}
 	if len(references) == 0 {
 		return whole, nil
@@ -79,7 +86,8 @@ func withInventories(ctx context.Context, stored jsontext.Value, history History
 		if !found || inventory.Snapshot != reference.Snapshot {
 			return nil, commit.Damaged(c.Position, "it does not store %s, as a later answer says", reference.Snapshot)
 		}
-		inventories[i] = inventory
+		inventories[i] = new(*inventory)
+		inventories[i].Player = cmp.Or(reference.Player, inventory.Player)
 	}
 	return replaced(stored, list, inventories)
 }

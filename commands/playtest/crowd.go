@@ -50,6 +50,8 @@ type Crowd struct {
 	awards      []string
 	// steps are the terms of each trade, and the attempts of each match.
 	steps map[string]int
+	// regulars are the players of most moves. A merge puts the new id in the place of the old.
+	regulars []string
 	// latest is that of the last commit seen.
 	latest commit.Header
 }
@@ -69,8 +71,9 @@ func NewCrowd(seed uint64, games []Game) *Crowd {
 		matches:     []*match.Started{{Match: "none", Players: player.Pair{"a", "b"}}},
 		inventories: []*stash.Inventory{{Snapshot: "none", Player: "a"}}, steps: map[string]int{},
 		receipts: []string{"exchange-1"}, purchases: []string{"none"}, awards: []string{"award-99999"},
+		regulars: []string{"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7"},
 	}
-	for _, move := range slices.Concat(moves, marketMoves, jobMoves) {
+	for _, move := range slices.Concat(moves, standingMoves, marketMoves, jobMoves) {
 		for range move.weight {
 			c.urn = append(c.urn, move.play)
 		}
@@ -113,6 +116,10 @@ func (c *Crowd) See(done *commit.Commit) {
 			c.matches = append(c.matches, e)
 		case *match.Attempt:
 			c.steps[e.Match] = e.Attempt
+		case *player.Merge:
+			if i := slices.Index(c.regulars, string(e.From)); i >= 0 {
+				c.regulars[i] = string(e.Into)
+			}
 		case *stash.Inventory:
 			c.inventories = append(c.inventories, e)
 		}

@@ -8,7 +8,7 @@ import (
 	"starledger/aggregates/trade"
 )
 
-func (c turn) someone() string { return fmt.Sprint("p", c.IntN(8)) }
+func (c turn) someone() string { return oneOf(c, c.regulars...) }
 func (c turn) server() string  { return oneOf(c, "lobby", "lobby", "arena-1") }
 func (c turn) card() int       { return oneOf(c, 1, 2, 3, 55, 1+c.IntN(60)) }
 
@@ -118,7 +118,8 @@ var moves = []move{
 		c.Try("cancel-challenge", `{"player":%q,"challenge":%q}`, s.Challenger, s.Challenge)
 	}},
 	{14, func(c turn) {
-		pair := oneOf(c, `"p0","p1"`, `"p1","p0"`, fmt.Sprintf("%q,%q", c.someone(), c.someone()))
+		a, b := c.regulars[0], c.regulars[1]
+		pair := oneOf(c, fmt.Sprintf("%q,%q", a, b), fmt.Sprintf("%q,%q", b, a), fmt.Sprintf("%q,%q", c.someone(), c.someone()))
 		c.Try("start-match", `{"players":[%s],"ips":["203.0.113.7","203.0.113.7"],%s}`, pair, c.proposal(`"cards":[1,2]`))
 	}},
 	// Two players are seldom online and free by chance.

@@ -28,8 +28,12 @@ func addCounts(b *projections.Batch, c *commit.Commit, e *pack.Opened) {
 		b.Add(pitiesTable, string(e.Player), e.Pack, c.Position, e.Draw, int64(e.Pity.Before), int64(e.Pity.After))
 	}
 	if e.Limit != nil {
-		b.Set(limitsTable, string(e.Player)+" "+e.Pack, string(e.Player), e.Pack, e.Limit.Since, e.Limit.Used)
+		setBought(b, e.Player, e.Pack, *e.Limit)
 	}
+}
+
+func setBought(b *projections.Batch, id player.ID, packID string, tally limits.Tally) {
+	b.Set(limitsTable, string(id)+" "+packID, string(id), packID, tally.Since, tally.Used)
 }
 
 // PityCounter returns a player's counter for a shop pack.

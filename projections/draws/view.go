@@ -7,6 +7,7 @@ import (
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/draw"
+	"starledger/aggregates/merge"
 	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
 	"starledger/aggregates/starter"
@@ -56,6 +57,10 @@ func fold(b *projections.Batch) {
 			addReveal(b, c, e.Draw, reveal{
 				kind: draw.Wager, outcome: drawMade, secret: e.Secret, seed: e.PlayerSeed, drawn: projections.ToJSON(e.Picks),
 			})
+		case *merge.Carried:
+			for sold, tally := range e.PackLimits {
+				setBought(b, e.Into, sold, tally)
+			}
 		case *pack.WelcomeClosed:
 			b.Add(welcomeClosingsTable, c.Position, c.At)
 		}

@@ -7,8 +7,10 @@ import (
 
 	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
+	"starledger/projections/players"
 )
 
 //go:embed schema.sql
@@ -28,6 +30,15 @@ var (
 		"on conflict (player, opponent, season_length) do update set season = excluded.season, season_wins = excluded.season_wins")
 )
 
+// addWins adds the wins of the player $1 to those of $2, and keeps the later season of each length.
+const addWins = `
+	insert into wins (player, opponent, season_length, season, season_wins)
+	select cast($2 as text), opponent, season_length, season, season_wins from wins where player = $1
+	on conflict (player, opponent, season_length) do update set
+		season = excluded.season,
+		season_wins = excluded.season_wins + case when excluded.season = wins.season then wins.season_wins else 0 end
+	where excluded.season >= wins.season`
+
 func fold(b *projections.Batch) {
 	for c, event := range b.Events() {
 		switch e := event.(type) {
@@ -42,8 +53,10 @@ func fold(b *projections.Batch) {
 		case *duel.Voided:
 			if e.SeasonWin {
 				b.Exec(winsTable, `update wins set season_wins = season_wins - 1 where player = $1 and opponent = $2 and season = $3`,
-					string(e.Player), int64(e.Opponent), e.Season)
+					string(players.Heir(b, c, e.Player)), int64(e.Opponent), e.Season)
 			}
+		case *player.Merge:
+			b.Exec(winsTable, addWins, string(e.From), string(e.Into))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/limits"
+	"starledger/aggregates/merge"
 	"starledger/projections"
 )
 
@@ -46,6 +47,10 @@ func fold(b *projections.Batch) {
 			record(&e.Deal, e.Usage)
 			if e.Times != 1 || e.Ref != "" {
 				b.Add(notesTable, c.Position, e.Times, projections.OrNull(e.Ref))
+			}
+		case *merge.Carried:
+			for id, tally := range e.ExchangeLimits {
+				used[[2]string{string(e.Into), id}] = tally
 			}
 		case *exchange.Voided:
 			record(&e.Deal, e.Usage)

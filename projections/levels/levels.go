@@ -7,9 +7,11 @@ import (
 	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/match"
+	"starledger/aggregates/merge"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
+	"starledger/projections/players"
 )
 
 //go:embed schema.sql
@@ -29,13 +31,15 @@ func fold(b *projections.Batch) {
 		switch e := event.(type) {
 		case *player.Imported:
 			step(c, e.Player, len(e.Beaten), e.OnlineWins)
+		case *merge.Carried:
+			step(c, e.Into, e.StoryOpponents, e.OnlineWins)
 		case *duel.Ended:
 			if e.FirstStoryWin {
 				step(c, e.Player, +1, 0)
 			}
 		case *duel.Voided:
 			if e.LastStoryWin {
-				step(c, e.Player, -1, 0)
+				step(c, players.Heir(b, c, e.Player), -1, 0)
 			}
 		case *match.Ended:
 			if e.Ending != match.Cancelled && e.LevelWin() {
@@ -43,7 +47,7 @@ func fold(b *projections.Batch) {
 			}
 		case *match.Voided:
 			if e.LevelWin {
-				step(c, e.Winner, 0, -1)
+				step(c, players.Heir(b, c, e.Winner), 0, -1)
 			}
 		}
 	}

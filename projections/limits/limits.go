@@ -75,39 +75,50 @@ const pastRewards = `(
 	where at <= $3 and position <= $4
 		and not exists (select 1 from voids v where v.subject = w.cause and v.at <= $3 and v.position <= $4)) rewards`
 
-// Count counts with the same function as the writer does. The store sums the
-// rewards of each window by card, so the rows are few however much was won.
+// Count counts with the same function as the writer does, and so for the ids that were merged into the player's too.
 func Count(
 	r *projections.Reader, id player.ID, current rules.Version, now calendar.Instant, cut projections.Cut,
 ) ([]limits.Counter, error) {
 	counters := limits.Counters(current.Rules, current.LiveEvents, now)
-	source := "rewards"
-	var past []any
-	if cut != projections.Present {
-		source = pastRewards
-		past = []any{cut.At, cut.Position}
+	family, err := players.Family(r, id, cut)
+	if err != nil {
+		return nil, err
 	}
 	sums := map[calendar.Instant][]limits.Reward{}
 	for i, c := range counters {
 		if !c.Active {
 			continue
 		}
-		rewards, summed := sums[c.Period.From]
-		if !summed {
-			err := r.Query(`
-				select coalesce(card, 0), coalesce(rarity, ''), traded, count(*), cast(sum(stars) as bigint)
-				from `+source+` where player = $1 and at >= $2 group by card, rarity, traded`,
-				append([]any{string(id), c.Period.From}, past...), func(row projections.Row) error {
-					rewards = append(rewards, limits.Reward{At: c.Period.From})
-					sum := &rewards[len(rewards)-1]
-					return row.Scan(&sum.Card, &sum.Rarity, &sum.Traded, &sum.Times, &sum.Stars)
-				})
-			if err != nil {
+		if _, summed := sums[c.Period.From]; !summed {
+			if sums[c.Period.From], err = sumRewards(r, family, c.Period.From, cut); err != nil {
 				return nil, err
 			}
-			sums[c.Period.From] = rewards
 		}
-		limits.Count(counters[i:i+1], rewards)
+		limits.Count(counters[i:i+1], sums[c.Period.From])
 	}
 	return counters, nil
+}
+
+// sumRewards has the store sum some players' rewards since an instant by card, so the rows are few however much was won.
+func sumRewards(r *projections.Reader, ids []player.ID, from calendar.Instant, cut projections.Cut) (rewards []limits.Reward, _ error) {
+	source := "rewards"
+	var past []any
+	if cut != projections.Present {
+		source = pastRewards
+		past = []any{cut.At, cut.Position}
+	}
+	for _, id := range ids {
+		err := r.Query(`
+			select coalesce(card, 0), coalesce(rarity, ''), traded, count(*), cast(sum(stars) as bigint)
+			from `+source+` where player = $1 and at >= $2 group by card, rarity, traded`,
+			append([]any{string(id), from}, past...), func(row projections.Row) error {
+				rewards = append(rewards, limits.Reward{At: from})
+				sum := &rewards[len(rewards)-1]
+				return row.Scan(&sum.Card, &sum.Rarity, &sum.Traded, &sum.Times, &sum.Stars)
+			})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rewards, nil
 }

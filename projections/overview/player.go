@@ -24,7 +24,7 @@ type Player struct {
 	Player       player.ID        `json:"player"`
 	Name         *string          `json:"name" doc:"The latest display name, whatever as_of says."`
 	RegisteredAt calendar.Instant `json:"registered_at" doc:"When the ledger opened the account."`
-	CreatedAt    calendar.Instant `json:"created_at" doc:"The account's date, which for an imported player is before registered_at."`
+	CreatedAt    calendar.Instant `json:"created_at" doc:"The account's date, which an import or a merge can put before registered_at."`
 	Stars        int64            `json:"stars" doc:"The stars that can be spent."`
 	Staked       int64            `json:"staked" doc:"The stars that are in escrow."`
 	Level        int              `json:"level" doc:"It follows from the opponents beaten in the story, and from match wins."`

@@ -46,7 +46,7 @@ func OfPlayer(r *projections.Reader, id player.ID, now calendar.Instant) (packs 
 	}
 	welcome, opened, err := draws.LastCommitment(r, id, draw.Welcome)
 	if err == nil && !opened {
-		_, err = r.One(`select welcome_opened from imports where player = $1`, []any{string(id)}, &opened)
+		opened, err = players.HadWelcomePack(r, id)
 	}
 	if err != nil {
 		return packs, err

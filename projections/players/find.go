@@ -17,7 +17,7 @@ type Account struct {
 	// Position and RegisteredAt are those of the registration.
 	Position     int64
 	RegisteredAt calendar.Instant
-	// CreatedAt is the account's date, which is earlier for an imported player.
+	// CreatedAt is the account's date, which is earlier for an imported player, or after a merge.
 	CreatedAt calendar.Instant
 	// Balances has each currency of which the player has some now, stars included.
 	Balances ruleset.Amounts
@@ -27,14 +27,22 @@ type Account struct {
 }
 
 // Find returns a player's account, or a NotFoundError.
-func Find(r *projections.Reader, id player.ID) (a Account, err error) {
+func Find(r *projections.Reader, id player.ID) (Account, error) {
+	return find(r, id, projections.Present)
+}
+
+// find dates the account by the merges within a cut.
+func find(r *projections.Reader, id player.ID, cut projections.Cut) (a Account, err error) {
 	var stars int64
 	var currencies string
 	found, err := r.One(`
-		select p.name, p.position, p.registered_at, coalesce(i.since, p.registered_at), coalesce(a.stars, 0), coalesce(a.currencies, ''),
+		select p.name, p.position, p.registered_at,
+			coalesce((select min(m.since) from merges m where m.into_player = $1 and m.at <= $2 and m.position <= $3), i.since, p.registered_at),
+			coalesce(a.stars, 0), coalesce(a.currencies, ''),
 			p.standing, coalesce(p.merged_into, '')
 		from players p left join accounts a on a.account = p.player left join imports i on i.player = p.player where p.player = $1`,
-		[]any{string(id)}, &a.Name, &a.Position, &a.RegisteredAt, &a.CreatedAt, &stars, &currencies, &a.Standing, &a.MergedInto)
+		[]any{string(id), cut.At, cut.Position},
+		&a.Name, &a.Position, &a.RegisteredAt, &a.CreatedAt, &stars, &currencies, &a.Standing, &a.MergedInto)
 	if !found {
 		return a, cmp.Or(err, projections.NotFound(player.Unknown, "there is no player %s", id))
 	}
@@ -51,7 +59,7 @@ func heldIn(stars int64, currencies string) (held ruleset.Amounts, err error) {
 
 // FindAt is Find for a player who must have been registered by a cut.
 func FindAt(r *projections.Reader, id player.ID, cut projections.Cut) (Account, error) {
-	a, err := Find(r, id)
+	a, err := find(r, id, cut)
 	if err == nil && !cut.Includes(a.RegisteredAt, a.Position) {
 		err = projections.NotFound(player.Unknown, "player %s was not registered until %s, by commit %d", id, a.RegisteredAt, a.Position)
 	}

@@ -23,4 +23,14 @@ create table closures (
     sender      text not null
 ) /*clustered*/;
 
-create index closures_by_heir on closures (merged_into) where merged_into is not null;
+-- since is the date of the new id's account afterwards. welcome_pack is true if only the old id had opened that.
+create table merges (
+    position     bigint primary key,
+    at           timestamptz not null,
+    from_player  text not null,
+    into_player  text not null,
+    since        timestamptz not null,
+    welcome_pack boolean not null
+);
+
+create index merges_by_heir on merges (into_player, position);

@@ -61,28 +61,3 @@ func ClosureAt(r *projections.Reader, id player.ID, cut projections.Cut) (*Closu
 	}
 	return &c, nil
 }
-
-// HeirAt returns the id that had a player's account as of a cut, which is their own unless it was merged by then.
-func HeirAt(r *projections.Reader, id player.ID, cut projections.Cut) (player.ID, error) {
-	for {
-		merged, err := r.One(`select merged_into from closures where player = $1 and merged_into is not null and at <= $2 and position <= $3`,
-			[]any{string(id), cut.At, cut.Position}, &id)
-		if !merged {
-			return id, err
-		}
-	}
-}
-
-// Family returns a player's id, and then every id that had been merged into it by a cut.
-func Family(r *projections.Reader, id player.ID, cut projections.Cut) ([]player.ID, error) {
-	family := []player.ID{id}
-	for i := 0; i < len(family); i++ {
-		old, err := projections.ReadAll(r, `select player from closures where merged_into = $1 and at <= $2 and position <= $3`,
-			func(row projections.Row, id *player.ID) error { return row.Scan(id) }, string(family[i]), cut.At, cut.Position)
-		if err != nil {
-			return nil, err
-		}
-		family = append(family, old...)
-	}
-	return family, nil
-}

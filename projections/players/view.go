@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/merge"
 	"starledger/aggregates/player"
 	"starledger/aggregates/starter"
 	"starledger/projections"
@@ -54,9 +55,10 @@ func fold(b *projections.Batch) {
 			b.Add(deferredTable, string(e.Player))
 		case *starter.Dealt:
 			if _, opensAccount := c.Events[0].(*player.Registered); !opensAccount {
-				b.Exec(deferredTable, `update deferred_starters set dealt_at = $2, dealt_in = $3 where player = $1`,
-					string(e.Player), c.At, c.Position)
+				stopWaiting(b, c, e.Player)
 			}
+		case *merge.Carried:
+			foldCarried(b, c, e)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(rows)) {
@@ -77,4 +79,9 @@ func foldName(name string) string {
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, norm.NFKD.String(strings.TrimSpace(name)))
+}
+
+// stopWaiting records that a player has a starter deck, if they were waiting for one.
+func stopWaiting(b *projections.Batch, c *commit.Commit, id player.ID) {
+	b.Exec(deferredTable, `update deferred_starters set dealt_at = $2, dealt_in = $3 where player = $1`, string(id), c.At, c.Position)
 }

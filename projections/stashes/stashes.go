@@ -26,6 +26,8 @@ func fold(b *projections.Batch) {
 		switch e := event.(type) {
 		case *stash.Inventory:
 			b.Add(stashesTable, string(e.Player), c.Position, e.Snapshot, string(e.Server), e.With, string(e.Data))
+		case *player.Merge:
+			b.Exec(stashesTable, `update snapshots set player = $2 where player = $1`, string(e.From), string(e.Into))
 		case *stash.Restored:
 			b.Exec(stashesTable, `delete from snapshots where player = $1 and id = $2`, string(e.Player), e.Snapshot)
 		}

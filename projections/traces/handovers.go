@@ -21,8 +21,8 @@ type Handover struct {
 	To       player.ID        `json:"to" doc:"The player who got it."`
 	Asset    string           `json:"asset" example:"card:35" doc:"A currency's id, or card: and a card's number."`
 	Amount   int64            `json:"amount" doc:"Copies of a card, or the smallest unit of a currency."`
-	Kind     ledger.Kind      `json:"kind" doc:"trade, winnings, transfer, payment or void."`
-	Cause    string           `json:"cause" doc:"The id of the trade, match, payment or correction."`
+	Kind     ledger.Kind      `json:"kind" doc:"trade, winnings, transfer, payment, merge or void."`
+	Cause    string           `json:"cause" doc:"The id of the trade, match, payment, merge or correction."`
 }
 
 // NamedCard implements ruleset.CardNamer.

@@ -79,8 +79,18 @@ func OfPlayer(r *projections.Reader, id player.ID, paging projections.Paging) (p
 		where a.player = $3 and a.position <= $1 and a.kind = 'trade' and t.id = a.id order by a.position desc limit $2`, scanTrade)
 }
 
-// SettledSince counts a player's trades that were settled from an instant on, and are not voided.
-func SettledSince(r *projections.Reader, id player.ID, from calendar.Instant) (count int, err error) {
+// SettledSince counts the trades of a player and of the ids merged into theirs that were
+// settled from an instant on, and are not voided.
+func SettledSince(r *projections.Reader, id player.ID, from calendar.Instant) (total int, err error) {
+	family, err := players.Family(r, id, projections.Present)
+	for _, member := range family {
+		count, countErr := settledSince(r, member, from)
+		total, err = total+count, cmp.Or(err, countErr)
+	}
+	return total, err
+}
+
+func settledSince(r *projections.Reader, id player.ID, from calendar.Instant) (count int, err error) {
 	_, err = r.One(`
 		select (select count(*) from trades where status = 'settled' and player_a = $1 and ended_at >= $2)
 			+ (select count(*) from trades where status = 'settled' and player_b = $1 and ended_at >= $2)`,

@@ -35,6 +35,8 @@ func Refuse(code Code, format string, args ...any) error {
 func (*Refusal) EventType() string { return "CommandRefused.v1" }
 
 // Format implements Later.
-func (r *Refusal) Format() int { return SecondFormatIf(r.Job != "" || r.Step != 0 || r.MergedInto != "") }
+func (r *Refusal) Format() int {
+	return SecondFormatIf(r.Job != "" || r.Step != 0 || r.MergedInto != "")
+}
 
 func (r *Refusal) Error() string { return string(r.Code) + ": " + r.Detail }

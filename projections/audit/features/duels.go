@@ -189,7 +189,7 @@ func duelOutcome(e *duel.Voided) claims.Outcome {
 
 func (f *duels) void() {
 	e := replay.Take[*duel.Voided](f.Commit)
-	p := f.Players.Get(e.Player)
+	p := f.Players.Heir(e.Player)
 	t := f.levels.tally(p, e.Opponent)
 	if wins := t.in(e.Season); e.SeasonWin != (wins > 0) {
 		replay.Fail("the void has season_win wrong: %s has %d wins against opponent %d in season %.20q", p.ID, wins, e.Opponent, e.Season)

@@ -38,6 +38,9 @@ func Register(e *replay.Engine) Records {
 			Engine: e, arenas: arenas, ladders: ladders, levels: levels, presences: presences, stashes: stashes, wagers: wagers,
 		}
 		challenges = &challenges{Engine: e, draws: draws, matches: matches}
+		exchanges  = newExchanges(e)
+		prizes     = &prizes{Engine: e}
+		trades     = &trades{Engine: e, levels: levels, limits: limits}
 		standings  = &standings{Engine: e, challenges: challenges, ladders: ladders, packs: packs, presences: presences}
 	)
 	e.Register(
@@ -48,12 +51,12 @@ func Register(e *replay.Engine) Records {
 		players,
 		newCorrections(e),
 		jobs,
-		newExchanges(e),
+		exchanges,
 		&payments{Engine: e},
 		&duels{Engine: e, servers: servers, draws: draws, levels: levels, limits: limits},
 		&cardShop{Engine: e},
-		&prizes{Engine: e},
-		&trades{Engine: e, levels: levels, limits: limits},
+		prizes,
+		trades,
 		challenges,
 		matches,
 		arenas,
@@ -63,6 +66,10 @@ func Register(e *replay.Engine) Records {
 		stashes,
 		&freezes{Engine: e, challenges: challenges, presences: presences, stashes: stashes},
 		standings,
+		&merges{
+			Engine: e, standings: standings, players: players, levels: levels, limits: limits, packs: packs,
+			exchanges: exchanges, prizes: prizes, trades: trades, wagers: wagers, stashes: stashes,
+		},
 	)
 	return Records{Levels: levels, Ladders: ladders}
 }

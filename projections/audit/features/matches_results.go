@@ -32,11 +32,12 @@ func (f *matches) keepResult(m *openMatch, e *match.Ended) {
 // With the sign -1 it takes it out.
 func (f *matches) count(e *match.Voided, sign int) {
 	for _, p := range f.Players.Pair(e.Players) {
+		heir := f.Players.Heir(p.ID)
 		if e.Wagered {
-			f.wagers.today.Of(p).add("wager", e.EndedAt, sign)
+			f.wagers.today.Of(heir).add("wager", e.EndedAt, sign)
 		}
 		if e.LevelWin && p.ID == e.Winner {
-			f.levels.wins.Of(p).online += sign
+			f.levels.wins.Of(heir).online += sign
 		}
 	}
 	f.ladders.count(e, sign)

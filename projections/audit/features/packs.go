@@ -19,6 +19,8 @@ type packs struct {
 	held  replay.ByPlayer[packDraws]
 	// counts has an entry for each player and pack that was bought with a pity or a limit.
 	counts map[playerPack]*packCounts
+	// counted has the ids of those packs.
+	counted map[string]bool
 	// sweep is the walk that gives all players their commitments, or nil if there is none.
 	sweep *sweep
 }
@@ -48,10 +50,10 @@ type packCounts struct {
 func (f *packs) countsOf(p *replay.Player, id string) *packCounts {
 	key := playerPack{player: p.ID, pack: id}
 	if f.counts == nil {
-		f.counts = map[playerPack]*packCounts{}
+		f.counts, f.counted = map[playerPack]*packCounts{}, map[string]bool{}
 	}
 	if f.counts[key] == nil {
-		f.counts[key] = &packCounts{}
+		f.counts[key], f.counted[id] = &packCounts{}, true
 	}
 	return f.counts[key]
 }
@@ -60,6 +62,7 @@ func (f *packs) countsOf(p *replay.Player, id string) *packCounts {
 type packDraws struct {
 	welcome, shop *commitment
 	welcomeOpened bool
+	welcomeCards  []ruleset.CardID
 }
 
 func (f *packs) slot(p *replay.Player, kind draw.Kind) **commitment {
@@ -122,7 +125,7 @@ func (f *packs) openWelcome() {
 	}
 	e := f.open(p, draw.Welcome, ruleset.ShopPack{PackContents: w.PackContents})
 	f.Books.PostCards(ledger.Starters, p.Account(), e.Cards, ledger.Terms{Kind: ledger.WelcomePack, Cause: e.Draw, Bound: true})
-	f.held.Of(p).welcomeOpened = true
+	f.held.Of(p).welcomeOpened, f.held.Of(p).welcomeCards = true, e.Cards
 }
 
 func (f *packs) buy() {

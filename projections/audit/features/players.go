@@ -19,6 +19,8 @@ type players struct {
 	packs  *packs
 	// awaiting has the players who have yet to choose a starter style.
 	awaiting map[player.ID]bool
+	// dealt has each player's starter deck.
+	dealt replay.ByPlayer[[]ruleset.CardID]
 }
 
 func (f *players) Handlers() []replay.Handler {
@@ -75,7 +77,8 @@ func (f *players) dealTo(p *replay.Player, rules *ruleset.Starter) {
 	}
 	replay.Emit(f.Commit, &starter.Dealt{Player: p.ID, Draw: e.Draw, Style: style.ID, Secret: e.Secret, MasterKey: e.MasterKey})
 	f.draws.atOnce(e.Draw, e.Secret)
-	for _, card := range deal(rules, style, draw.New(e.Secret, e.Draw, "")) {
+	*f.dealt.Of(p) = deal(rules, style, draw.New(e.Secret, e.Draw, ""))
+	for _, card := range *f.dealt.Of(p) {
 		f.Books.Post(ledger.Starters, p.Account(), ledger.Card(card), 1,
 			ledger.Terms{Kind: ledger.StarterDeck, Cause: e.Draw, Bound: true})
 		p.Holding(ledger.Card(card)).InDeck++

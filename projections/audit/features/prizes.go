@@ -41,14 +41,14 @@ func (f *prizes) award() {
 		replay.Fail("the live event %s has no prize %.64q", event.ID, e.Prize)
 	}
 	had := f.had.Of(p)
-	switch last := ruleset.Find(*had, func(a award) bool { return a.event == e.Event && a.prize == e.Prize }); {
-	case last == nil:
-		*had = append(*had, award{event: event.ID, prize: entry.ID, at: f.At})
-	case entry.Every == ruleset.PerDay && !f.Version.Period(ruleset.PerDay, f.At).Contains(last.at):
-		last.at = f.At
-	default:
-		replay.Fail("%s already had the prize %s at %s", p.ID, entry.ID, last.at)
+	// After a merge there may be several.
+	same := func(a award) bool { return a.event == e.Event && a.prize == e.Prize }
+	for _, last := range *had {
+		if same(last) && (entry.Every != ruleset.PerDay || f.Version.Period(ruleset.PerDay, f.At).Contains(last.at)) {
+			replay.Fail("%s already had the prize %s at %s", p.ID, entry.ID, last.at)
+		}
 	}
+	*had = append(slices.DeleteFunc(*had, same), award{event: event.ID, prize: entry.ID, at: f.At})
 	terms := ledger.Terms{Kind: ledger.Prize, Cause: f.Numbered("award")}
 	var paid, withheld ledger.Goods
 	for _, q := range replay.Goods(entry.Reward(), entry.Cards...) {
@@ -81,9 +81,11 @@ func awardOutcome(e *prize.Voided) claims.Outcome {
 // void lets the prize be awarded again, unless the player has had it since.
 func (f *prizes) void() {
 	e := replay.Take[*prize.Voided](f.Commit)
-	p, r := f.Players.Get(e.Player), reverse(f.Engine, e.Award, e.Void, awardOutcome(e))
+	p, r := f.Players.Heir(e.Player), reverse(f.Engine, e.Award, e.Void, awardOutcome(e))
 	r.takeAllBack(p, ledger.Prizes, replay.Goods(e.Amounts.WithStars(e.Stars), e.Cards...), 0)
 	r.finish(p)
 	had := f.had.Of(p)
-	*had = slices.DeleteFunc(*had, func(a award) bool { return a == award{event: e.Event, prize: e.Prize, at: e.AwardedAt} })
+	if i := slices.Index(*had, award{event: e.Event, prize: e.Prize, at: e.AwardedAt}); i >= 0 {
+		*had = slices.Delete(*had, i, i+1)
+	}
 }

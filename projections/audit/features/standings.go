@@ -90,11 +90,17 @@ func (f *standings) close(p *replay.Player, due *player.Closed) {
 	}
 	replay.Emit(f.Commit, due)
 	f.cutShort(p, player.ByClosing)
-	if p.Frozen != nil {
-		replay.Emit(f.Commit, &freeze.Released{Notice: notice(p, "", p.Frozen.Server), FrozenBy: p.Frozen.Staff})
-	}
+	f.release(p)
 	f.packs.withdrawAll(p)
 	f.presences.where.Of(p).joined = false
-	p.Closed, p.Ban, p.Frozen = due, nil, nil
+	p.Closed, p.Ban = due, nil
 	f.ladders.reranked++
+}
+
+// release expects the end of a player's freeze, if they have one. It makes no inventory due.
+func (f *standings) release(p *replay.Player) {
+	if p.Frozen != nil {
+		replay.Emit(f.Commit, &freeze.Released{Notice: notice(p, "", p.Frozen.Server), FrozenBy: p.Frozen.Staff})
+		p.Frozen = nil
+	}
 }

@@ -15,7 +15,10 @@ type stashes struct {
 	pending replay.ByPlayer[[]inventory]
 }
 
-type inventory struct{ id, with string }
+type inventory struct {
+	id, with string
+	position int64
+}
 
 func (f *stashes) Handlers() []replay.Handler {
 	return []replay.Handler{
@@ -33,7 +36,7 @@ func (f *stashes) store() {
 	}
 	replay.Emit(f.Commit, &due)
 	f.UsesID(due.Snapshot)
-	*f.pending.Of(p) = slices.Insert(*f.pending.Of(p), 0, inventory{id: due.Snapshot, with: due.With})
+	*f.pending.Of(p) = slices.Insert(*f.pending.Of(p), 0, inventory{id: due.Snapshot, with: due.With, position: f.Position})
 }
 
 // keeperOf returns the id of what a player's inventory is stored with.

@@ -78,6 +78,7 @@ func (f *trades) settle(t *openTrade) {
 // count adds a trade to its players' limits and caps, or with the sign -1 takes it out.
 func (f *trades) count(deal trade.Deal, at calendar.Instant, sign int) {
 	for side, p := range f.Players.Pair(deal.Players) {
+		p = f.Players.Heir(p.ID)
 		offer := deal.Offers[1-side]
 		for i, card := range offer.Cards {
 			got := origin{at: at, traded: true, card: card, rarity: offer.Rarities[i]}

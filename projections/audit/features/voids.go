@@ -15,7 +15,7 @@ import (
 // reversal makes the postings of a void, and gathers what its event must say of them.
 //
 // A void quotes the outcome that it undoes. The replay goes on from that quote,
-// and the claims show in the end whether it was true.
+// and the claims show in the end whether it was true. A merged id's heir takes its place.
 type reversal struct {
 	*replay.Engine
 	id            string
@@ -33,6 +33,13 @@ func reverse(e *replay.Engine, id string, recorded ledger.Void, quoted claims.Ou
 
 // takeBack takes what is left of an amount. hold is the end of the resale hold that it came with.
 func (r *reversal) takeBack(from *replay.Player, to ledger.Account, asset ledger.Asset, amount int64, hold calendar.Instant) {
+	from = r.Players.Heir(from.ID)
+	if !to.IsSystem() {
+		to = r.Players.Heir(player.ID(to)).Account()
+	}
+	if from.Account() == to {
+		return
+	}
 	terms := ledger.Terms{Kind: ledger.Voiding, Cause: r.id, Reason: r.due.Reason, EndsHold: hold}
 	lacking, withheld := r.Books.Seize(from, to, asset, amount, terms)
 	note(&r.due.Shortfalls, from.ID, asset, lacking)
@@ -48,6 +55,7 @@ func (r *reversal) takeAllBack(from *replay.Player, to ledger.Account, goods []l
 
 // takeBackBound takes a bound copy of a card, if one is left.
 func (r *reversal) takeBackBound(from *replay.Player, to ledger.Account, card ledger.Asset) {
+	from = r.Players.Heir(from.ID)
 	if from.Holding(card).Bound == 0 {
 		note(&r.due.Shortfalls, from.ID, card, 1)
 		return
@@ -57,6 +65,7 @@ func (r *reversal) takeBackBound(from *replay.Player, to ledger.Account, card le
 
 // giveBack pays from a system account.
 func (r *reversal) giveBack(from ledger.Account, to *replay.Player, asset ledger.Asset, amount int64, kind ledger.Kind) {
+	to = r.Players.Heir(to.ID)
 	terms := ledger.Terms{Kind: kind, Cause: r.id, Reason: r.due.Reason}
 	note(&r.due.Withheld, to.ID, asset, r.Books.Pay(r.Version, from, to.Account(), asset, amount, terms))
 }

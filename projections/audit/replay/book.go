@@ -52,8 +52,8 @@ func (b *Book) firstCard() int {
 // Owned returns the amount with what is staked.
 func (h *Holding) Owned() int64 { return h.Amount + h.Staked }
 
-// held returns the holds that are in force.
-func (h *Holding) held(now calendar.Instant) []calendar.Instant {
+// Held returns the holds that are in force.
+func (h *Holding) Held(now calendar.Instant) []calendar.Instant {
 	h.holds = slices.DeleteFunc(h.holds, func(end calendar.Instant) bool { return end <= now })
 	return h.holds
 }
@@ -61,7 +61,7 @@ func (h *Holding) held(now calendar.Instant) []calendar.Instant {
 // InVault counts the copies that are not bound, in the deck or held. A deck uses
 // bound copies first, and then held ones.
 func (h *Holding) InVault(now calendar.Instant) int64 {
-	return max(0, h.Amount-max(h.InDeck, h.Bound+int64(len(h.held(now)))))
+	return max(0, h.Amount-max(h.InDeck, h.Bound+int64(len(h.Held(now)))))
 }
 
 // NeedsInVault fails unless the player can trade, stake or hand in a copy for each entry of cards.

@@ -100,7 +100,7 @@ func (b *Books) PassOn(v *Version, from, to ledger.Account, asset ledger.Asset, 
 // terms end, or else one under none, or else the one that is held longest.
 func (b *Books) Seize(from *Player, to ledger.Account, asset ledger.Asset, amount int64, terms ledger.Terms) (lacking, withheld int64) {
 	for h := from.Holding(asset); amount > 0 && h.Amount > h.Bound; {
-		held, free := h.held(b.commit.At), h.Amount-h.Bound
+		held, free := h.Held(b.commit.At), h.Amount-h.Bound
 		part, partTerms := int64(1), terms
 		switch {
 		case slices.Contains(held, terms.EndsHold):
