@@ -99,9 +99,11 @@ func (l *Lobby) endOf(join *Joined) *Leave {
 }
 
 // Counts reports whether a leave ends the player's latest join, or is the first that is heard of them.
-func (l *Lobby) Counts(left *Left) bool {
+// A server may be lost and yet running, so a frozen player's quit from one counts: it must not go unpunished.
+func (l *Lobby) Counts(left *Left, frozen bool) bool {
 	p := l.Of(left.Player)
-	return p.Server == "" || p.Online && p.Server == left.Server && left.mayBe(p.Connection) && !left.Before(p.JoinedAt)
+	there := p.Online || p.Stranded && frozen && left.Cause == Quit
+	return p.Server == "" || there && p.Server == left.Server && left.mayBe(p.Connection) && !left.Before(p.JoinedAt)
 }
 
 // remember keeps the latest leave of each connection from each server.

@@ -26,6 +26,8 @@ type Presence struct {
 	// Connection and JoinedAt are those of the latest join. One with no time happened as it arrived.
 	Connection string
 	JoinedAt   calendar.Instant
+	// Stranded is true if it was the loss of their server that took the player offline.
+	Stranded bool
 }
 
 // Lobby is the feature: all players' presence. A join and a leave touch other
@@ -89,7 +91,11 @@ func (l *Lobby) foldUpdated(e *Updated) {
 }
 
 func (l *Lobby) foldLeft(e *Left) {
-	l.change(e.Player, func(p *Presence) { p.Server, p.Online, p.Address = e.Server, false, "" })
+	latest, _ := l.runs.Get(e.Server)
+	l.change(e.Player, func(p *Presence) {
+		p.Server, p.Online, p.Address = e.Server, false, ""
+		p.Stranded = latest.Lost && e.Cause == Shutdown
+	})
 	l.remember(e, true)
 }
 

@@ -32,15 +32,15 @@ type run struct {
 }
 
 func (l *Lobby) foldServerReset(e *ServerReset) {
-	for _, id := range l.On(e.Server) {
-		l.foldLeft(&Left{Player: id, Server: e.Server})
-	}
 	latest := run{Heartbeat: e.Heartbeat}
 	if !e.Started {
 		latest, _ = l.runs.Get(e.Server)
 		latest.EndedAt, latest.Lost = l.world.At, e.Lost
 	}
 	l.runs.Set(e.Server, latest)
+	for _, id := range l.On(e.Server) {
+		l.foldLeft(&Left{Player: id, Server: e.Server, Cause: Shutdown})
+	}
 	if e.Heartbeat == 0 {
 		l.world.Waits.Remove(NextBeat, string(e.Server))
 	} else {

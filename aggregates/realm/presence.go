@@ -109,7 +109,7 @@ func (s *State) LeaveServer(m Moment, left presence.Left) (Departure, error) {
 	if unknown != nil && !left.Given() {
 		return Departure{}, unknown
 	}
-	if unknown != nil || !s.Lobby.Counts(&left) {
+	if unknown != nil || !s.Lobby.Counts(&left, s.Freezes.Of(left.Player) != nil) {
 		return Departure{Ignored: true, Events: []commit.Event{new(presence.LeftLate(left))}}, nil
 	}
 	departure := Departure{Events: append([]commit.Event{&left}, s.walkOut(m, left)...)}

@@ -181,6 +181,7 @@ var moves = []move{
 	{3, func(c turn) { c.leave(c.someone(), c.server(), c.stamp()) }},
 	{1, turn.leaveBeforeJoin},
 	{1, turn.frozenTransfer},
+	{1, turn.frozenOnALostServer},
 	{1, func(c turn) {
 		c.Try("update-presence", `{"player":%q,"permissions":[%q],"hidden":%t}`,
 			c.someone(), oneOf(c, "freeze", "freeze_bypass"), c.IntN(2) == 0)

@@ -52,6 +52,17 @@ func (c turn) frozenTransfer() {
 	c.Try("unfreeze", `{"player":%q,"server":"lobby"}`, who)
 }
 
+// frozenOnALostServer reports a frozen player's leave after the ledger has given their server up.
+func (c turn) frozenOnALostServer() {
+	who := c.someone()
+	c.Try("server-started", `{"server":"other"%s}`, c.later(`,"heartbeat":"1s"`))
+	c.join(who, "other", c.stamp())
+	c.Try("freeze", `{"player":%q,"server":"other","duration":"10s"}`, who)
+	c.Wait(4 * time.Second)
+	c.leave(who, "other", c.stamp())
+	c.join(who, "lobby", "")
+}
+
 // resetServer gives the lobby no heartbeat, since nobody sends one and most play needs players there.
 func (c turn) resetServer() {
 	switch server := oneOf(c, "lobby", "arena-1", "other"); {

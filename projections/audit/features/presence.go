@@ -42,6 +42,8 @@ type whereabouts struct {
 	resets      int
 	permissions presence.Permissions
 	hidden      bool
+	// stranded is true if they left by a shutdown while their server was lost.
+	stranded bool
 	// connection and joinedAt are those of the latest join.
 	connection string
 	joinedAt   calendar.Instant
@@ -115,7 +117,7 @@ func (f *presences) join() {
 func (f *presences) passThrough(p *replay.Player, end *keptLeave) {
 	replay.Emit(f.Commit, &end.Left)
 	w := f.where.Of(p)
-	w.joined = false
+	f.takeOff(w, &end.Left)
 	f.keepLeave(&end.Left, true, w.joinedAt)
 	if !end.counted {
 		walkOut(p, end.Server, end.Cause)
@@ -143,7 +145,7 @@ func (f *presences) leave() {
 	}
 	p := f.Players.Open(e.Player)
 	w := f.where.Of(p)
-	switch there := f.counts(w, e); {
+	switch there := f.counts(p, e); {
 	case late && there:
 		replay.Fail("the leave of %s is ignored, but they were on %q", p.ID, e.Server)
 	case !late && !there:
@@ -153,9 +155,14 @@ func (f *presences) leave() {
 	if late {
 		return
 	}
-	w.server, w.joined = e.Server, false
+	f.takeOff(w, e)
 	walkOut(p, e.Server, e.Cause)
 	f.frozenLeave(p, e, false)
+}
+
+func (f *presences) takeOff(w *whereabouts, e *presence.Left) {
+	s := f.servers.all[e.Server]
+	w.server, w.joined, w.stranded = e.Server, false, e.Cause == presence.Shutdown && s.lostAfter(s.resets-1)
 }
 
 // walkOut ends the match or session that a player leaves behind on a server.

@@ -95,7 +95,10 @@ func (w *whereabouts) isLate(e *presence.Joined, over bool) bool {
 }
 
 // counts reports whether a leave must take effect.
-func (f *presences) counts(w *whereabouts, e *presence.Left) bool {
+func (f *presences) counts(p *replay.Player, e *presence.Left) bool {
+	w := f.where.Of(p)
+	stranded := w.stranded || w.joined && f.servers.all[w.server].lostAfter(w.resets)
+	there := f.online(w) || stranded && p.Frozen != nil && e.Cause == presence.Quit
 	older := e.HappenedAt != 0 && e.HappenedAt < w.joinedAt
-	return w.server == "" || f.online(w) && w.server == e.Server && !otherLogin(w.connection, e.Connection) && !older
+	return w.server == "" || there && w.server == e.Server && !otherLogin(w.connection, e.Connection) && !older
 }

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"slices"
 	"time"
 
 	"starledger/aggregates/kernel/calendar"
@@ -22,6 +23,14 @@ type gameServer struct {
 	heartbeat calendar.Duration
 	// endedAt is 0 while it runs.
 	startedAt, endedAt calendar.Instant
+	// losses has how many resets came before each time that it was lost.
+	losses []int
+}
+
+// lostAfter reports whether the server was lost when it had had some resets.
+func (s gameServer) lostAfter(resets int) bool {
+	_, lost := slices.BinarySearch(s.losses, resets)
+	return lost
 }
 
 func (f *servers) Handlers() []replay.Handler {
@@ -57,10 +66,13 @@ func (f *servers) reset(due *presence.ServerReset) {
 		replay.Fail("a server needs a name")
 	}
 	s := f.all[due.Server]
+	if due.Lost {
+		s.losses = append(s.losses, s.resets)
+	}
 	s.resets++
 	s.endedAt = f.At
 	if due.Started {
-		s = gameServer{resets: s.resets, heartbeat: due.Heartbeat, startedAt: f.At}
+		s = gameServer{resets: s.resets, losses: s.losses, heartbeat: due.Heartbeat, startedAt: f.At}
 	}
 	f.all[due.Server] = s
 	f.Open.Interrupt(player.ByShutdown, func(u *replay.UnderWay) bool { return u.Server == due.Server })

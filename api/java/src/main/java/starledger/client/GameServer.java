@@ -103,23 +103,8 @@ public final class GameServer {
             leave.connection(login.connection());
         }
         var dispatch = dispatch(leave);
-        boolean reported = login != null && login.reported();
-        if (reported && cause == Commands.PlayerLeft.Cause.QUIT && freezes.isFrozen(player)) {
-            dispatch.answer.thenAccept(answer -> pressQuit(login, answer.result()));
-        }
-        dispatch.enter(parts.outbox(), reported);
+        dispatch.enter(parts.outbox(), login != null && login.reported());
         return dispatch.answer;
-    }
-
-    /**
-     * Makes a frozen player's quit count though the ledger had lost this server, and so ignored it. The ledger
-     * remembers that leave, and applies it when its join arrives. Any later login outranks this join.
-     */
-    private void pressQuit(Login login, Types.PlayerLeftResult left) {
-        if (left.ignored() && left.commands().isEmpty()) {
-            Instant joinedAt = Json.decode(login.join().json().get("happened_at"), Instant.class);
-            dispatch(login.join().happenedAt(joinedAt.plusMillis(1))).enter(parts.outbox(), true);
-        }
     }
 
     /** Reports a change of a player's permissions or hiding, and remembers it for when the join is reported again. */
