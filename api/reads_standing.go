@@ -1,10 +1,20 @@
 package api
 
 import (
+	"starledger/aggregates/kernel/calendar"
+	"starledger/aggregates/player"
 	"starledger/projections"
 	"starledger/projections/bans"
+	"starledger/projections/matches"
 	"starledger/projections/players"
 )
+
+type voidPlanParams struct {
+	Player         player.ID         `json:"player"`
+	From           *calendar.Instant `json:"from,omitzero" doc:"Only the matches that ended at this time or later."`
+	To             *calendar.Instant `json:"to,omitzero" doc:"Only those that ended before this time."`
+	TakeWhatIsLeft bool              `json:"take_what_is_left,omitzero" doc:"Void a match even if its winnings are gone."`
+}
 
 var standingReads = []*read{
 	defineRead(read{
@@ -26,5 +36,12 @@ var standingReads = []*read{
 		summary: "The ids that were merged into a player's, and its own merge into another, newest first",
 	}, func(p *historyParams, v *viewer) (projections.Page[players.MergeRecord], error) {
 		return players.Merges(v.Reader, p.Player, p.paging())
+	}),
+
+	defineRead(read{
+		id: "plan-match-voids", path: "/players/:player/void-plan", audience: staff,
+		summary: "The steps of a job that voids all of a player's matches in a period",
+	}, func(p *voidPlanParams, v *viewer) (matches.VoidPlan, error) {
+		return matches.PlanVoids(v.Reader, p.Player, projections.Period{From: p.From, To: p.To}, p.TakeWhatIsLeft)
 	}),
 }
