@@ -1,28 +1,37 @@
 package playtest
 
-import "fmt"
+import (
+	"fmt"
 
-var standingMoves = []move{
-	{1, func(c turn) {
-		c.Try("ban-player", `{"player":%q,"reason":"r","duration":%q}`, c.someone(), oneOf(c, "10s", "10m"))
-	}},
-	{1, func(c turn) {
-		who := c.someone()
-		c.Try("ban-player", `{"player":%q,"reason":"r"}`, who)
-		c.join(who, "lobby", "")
-		c.Try("unban-player", `{"player":%q,"reason":"r"}`, who)
-	}},
-	{1, turn.moveToANewID},
-	{1, func(c turn) {
-		c.Try("merge-player", `{"from":"%s%d","into":%q,"reason":"r"}`, oneOf(c, "n", "i"), c.IntN(300), c.someone())
-	}},
+	"starledger/aggregates/kernel/commit"
+)
+
+var standingMoves = []move{{4, func(c turn) {
+	// Each of these would raise the log's format.
+	if c.latest.Format >= commit.SecondFormat {
+		oneOf(c, c.banForAWhile, c.banAndUnban, c.moveToANewID, c.mergeAStranger)()
+	}
+}}}
+
+func (c turn) banForAWhile() {
+	c.Try("ban-player", `{"player":%q,"reason":"r","duration":%q}`, c.someone(), oneOf(c, "10s", "10m"))
+}
+
+func (c turn) banAndUnban() {
+	who := c.someone()
+	c.Try("ban-player", `{"player":%q,"reason":"r"}`, who)
+	c.join(who, "lobby", "")
+	c.Try("unban-player", `{"player":%q,"reason":"r"}`, who)
+}
+
+func (c turn) mergeAStranger() {
+	who := fmt.Sprint("s", c.IntN(1000))
+	c.Try("register-player", `{"player":%q}`, who)
+	c.Try("merge-player", `{"from":%q,"into":%q,"reason":"r"}`, who, c.someone())
 }
 
 // moveToANewID merges one of the regulars into a new account, which then takes their place in the crowd.
 func (c turn) moveToANewID() {
-	if c.IntN(3) > 0 {
-		return
-	}
 	old, fresh := c.someone(), fmt.Sprint("m", c.IntN(1000))
 	c.Try(oneOf(c, "register-player", "import-player"), `{"player":%q}`, fresh)
 	for _, who := range []string{old, fresh} {

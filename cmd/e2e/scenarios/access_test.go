@@ -44,8 +44,9 @@ var routesByReach = map[reach]string{
 		~/challenges ~/profile ~/profiles ~/matches ~/head-to-head/{opponent} ~/presence ~/opponents ~/may-run
 		~/hears/{speaker} ~/audience
 		~/snapshots ~/freezes ~/statement ~/stars ~/balances/{currency} player-names days
+		bans ~/bans ~/merges
 		~/exchanges ~/receipts receipts/{id}`,
-	staffOnly: `keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
+	staffOnly: `~/void-plan keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
 		`status rules/diff rules/files ` +
 		`jobs jobs/{job} jobs/{job}/refusals`,
 	players: `POST:commands POST:previews POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat`,
@@ -63,6 +64,7 @@ var commandsByReach = map[reach]string{
 		freeze unfreeze toggle-freeze store-snapshot confirm-restored`,
 	admins: `import-player grant remove transfer-stars void-duel void-trade void-match cancel-match set-arena delete-arena
 		start-job cancel-job
+		ban-player unban-player merge-player
 		void-exchange void-purchase void-prize publish-rules create-key revoke-key upgrade-format`,
 }
 

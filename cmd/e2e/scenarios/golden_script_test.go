@@ -30,6 +30,7 @@ func playGolden(r *recorder) {
 	playLateReports(r)
 	playMatches(r)
 	playFreezes(r)
+	playStandings(r)
 	playMarket(r)
 	playStrictRules(r)
 

@@ -153,7 +153,7 @@ func (h *history) admit(record commit.Record) error {
 	case first.Type == "ServerReset.v1":
 		e.lost = gjson.GetBytes(first.Data, "server").Str
 	default:
-		e.ended = gjson.GetBytes(first.Data, "[duel,trade,match,session,freeze].0").Str
+		e.ended = gjson.GetBytes(first.Data, "[duel,trade,match,session,freeze,ban].0").Str
 	}
 	h.entries[record.Hash] = e
 	h.checkSecrets(e)

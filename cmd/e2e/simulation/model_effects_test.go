@@ -13,7 +13,7 @@ var effects = map[string]func(*model, step){
 	"set-deck": nil, "decline-challenge": nil, "cancel-challenge": nil, "update-presence": nil,
 	"store-snapshot": nil, "confirm-restored": nil, "create-key": nil, "revoke-key": nil, "upgrade-format": nil,
 
-	"register-player": func(m *model, s step) { give(m.register(s).bound, s.result.Get("cards")) },
+	"register-player": func(m *model, s step) { m.dealStarter(m.register(s), s) },
 	"choose-style":    (*model).chooseStyle,
 	"import-player":   (*model).importPlayer,
 	"publish-rules":   (*model).publish,
@@ -23,7 +23,7 @@ var effects = map[string]func(*model, step){
 	"pay":             (*model).pay,
 	"exchange":        (*model).exchange,
 
-	"open-welcome-pack": func(m *model, s step) { give(m.once(s, "welcome").bound, s.result.Get("cards")) },
+	"open-welcome-pack": (*model).openWelcomePack,
 	"buy-pack":          (*model).buyPack,
 	"buy-card":          (*model).buyCard,
 	"award-prize":       (*model).awardPrize,
@@ -57,6 +57,7 @@ var effects = map[string]func(*model, step){
 	"set-arena": (*model).closeArena, "delete-arena": (*model).closeArena,
 	"server-started": (*model).startServer, "server-stopped": (*model).stopServer,
 	"player-joined": (*model).join, "player-left": (*model).leave,
+	"ban-player": (*model).ban, "unban-player": (*model).unban, "merge-player": (*model).merge,
 	"freeze": (*model).toggleFreeze, "unfreeze": (*model).toggleFreeze, "toggle-freeze": (*model).toggleFreeze,
 }
 
@@ -77,7 +78,7 @@ func (m *model) chooseStyle(s step) {
 	a := m.active(s.text("player"))
 	m.require(a.awaitsStyle, "the player has no starter deck to come")
 	a.awaitsStyle = false
-	give(a.bound, s.result.Get("cards"))
+	m.dealStarter(a, s)
 }
 
 func (m *model) importPlayer(s step) {
@@ -206,6 +207,7 @@ func (m *model) buyCard(s step) {
 	m.expect(s, "card", int64(card.ID))
 	a.free.add(int64(card.ID), 1)
 	m.done(s, "purchase", func(r *reversal) {
+		a := a.heir()
 		r.cards(a.free, int64(card.ID))
 		a.pay(m.rules(), cost)
 	})
@@ -222,6 +224,7 @@ func (m *model) awardPrize(s step) {
 	a.free.addAll(paid.cards)
 	m.require(paid.equal(m.goodsIn(s.result)), "the prize should be %v: %s", paid, s.result)
 	m.done(s, "award", func(r *reversal) {
+		a := a.heir()
 		r.money(a, paid.amounts)
 		r.cards(a.free, paid.cards...)
 		delete(a.had, event.ID+" "+prize.ID)

@@ -129,21 +129,24 @@ func (m *model) exchange(s step) {
 		m.receipts[ref] = s.result.Get("receipt").Str
 	}
 	uncount := m.use(s, slices.Concat(d.limit, d.budget))
-	gifts := a.free
-	if d.rule.Bound {
-		gifts = a.bound
+	gifts := func(a *account) copies {
+		if d.rule.Bound {
+			return a.bound
+		}
+		return a.free
 	}
 	m.charge(a, d.took.amounts)
 	m.take(a.free, d.took.cards...)
 	m.payInFull(a, m.rules(), d.gave.amounts)
-	gifts.addAll(d.gave.cards)
+	gifts(a).addAll(d.gave.cards)
 	m.require(d.took.equal(m.goodsIn(s.result.Get("took"))) && d.gave.equal(m.goodsIn(s.result.Get("gave"))),
 		"it should take %v and give %v: %s", d.took, d.gave, s.result)
 	m.expectBalances(s, a)
 	m.done(s, "receipt", func(r *reversal) {
+		a := a.heir()
 		uncount()
 		r.money(a, d.gave.amounts)
-		r.cards(gifts, d.gave.cards...)
+		r.cards(gifts(a), d.gave.cards...)
 		a.pay(m.rules(), d.took.amounts)
 		a.free.addAll(d.took.cards)
 	})

@@ -29,6 +29,7 @@ func (m *model) finishDuel(s step, t *thing) {
 	a.storyWins.add(opponent, story)
 	m.end(t)
 	t.undo = func(r *reversal) {
+		a := a.heir()
 		r.money(a, inStars(stars))
 		r.cards(a.free, s.result.Get("card").Int())
 		a.storyWins.add(opponent, -story)
@@ -78,9 +79,11 @@ func (m *model) confirm(s step, t *thing) {
 	m.end(t)
 	t.undo = func(r *reversal) {
 		for side, id := range t.players {
-			giver, taker := m.account(id), m.account(t.players[1-side])
-			giver.pay(m.rules(), r.money(taker, t.offers[side].amounts))
-			giver.free.addAll(r.cards(taker.free, t.offers[side].cards...))
+			giver, taker := m.account(id).heir(), m.account(t.players[1-side]).heir()
+			if giver != taker {
+				giver.pay(m.rules(), r.money(taker, t.offers[side].amounts))
+				giver.free.addAll(r.cards(taker.free, t.offers[side].cards...))
+			}
 			giver.pay(m.rules(), t.rules.Trades.Cost())
 		}
 	}
@@ -157,7 +160,7 @@ func (m *model) finishMatch(t *thing, winnerID string, levels bool) {
 				a.Losses += by
 			}
 			if id == winnerID && levels {
-				a.onlineWins += int(by)
+				a.heir().onlineWins += int(by)
 			}
 		}
 	}
@@ -177,11 +180,14 @@ func (m *model) finishMatch(t *thing, winnerID string, levels bool) {
 	won := winner.pay(t.rules, inStars(stars))
 	t.undo = func(r *reversal) {
 		count(-1)
-		loser.pay(m.rules(), r.money(winner, won))
+		winner, loser := winner.heir(), loser.heir()
+		if winner != loser {
+			loser.pay(m.rules(), r.money(winner, won))
+			loser.free.addAll(r.cards(winner.free, t.cards[1-side]))
+		}
 		loser.pay(m.rules(), inStars(stars-won[ruleset.StarsID]))
 		loser.pay(m.rules(), fee)
 		winner.pay(m.rules(), fee)
-		loser.free.addAll(r.cards(winner.free, t.cards[1-side]))
 	}
 }
 
@@ -204,6 +210,6 @@ func (m *model) void(s step) {
 	m.require(r.short == (s.result.Get("shortfalls.#").Int() > 0), "goods are gone: %t, but the answer is %s", r.short, s.result)
 	m.require(!r.short || s.body.Get("take_what_is_left").Bool(), "goods are gone")
 	for _, id := range t.players {
-		m.account(id).pay(m.rules(), inStars(s.body.Get("refund").Int()))
+		m.account(id).heir().pay(m.rules(), inStars(s.body.Get("refund").Int()))
 	}
 }

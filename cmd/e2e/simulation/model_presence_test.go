@@ -71,11 +71,12 @@ func (m *model) endOf(join report, known *reports) (report, bool) {
 
 func (m *model) join(s step) {
 	if s.result.Get("registered").Bool() {
-		give(m.register(s).bound, s.result.Get("cards"))
+		m.dealStarter(m.register(s), s)
 	}
 	a, known, join := m.account(s.text("player")), m.reportsOf(s), reportOf(s)
 	m.require(s.result.Get("freeze").IsObject() == (a.freeze != nil),
 		"the player is frozen: %t, but the answer is %s", a.freeze != nil, s.result)
+	m.require(s.result.Get("ban").Exists() == (a.ban != nil), "the player is banned: %t, but the answer is %s", a.ban != nil, s.result)
 	end, over := m.endOf(join, known)
 	order := cmp.Or(
 		cmp.Compare(join.at, known.joined.at), cmp.Compare(join.connection, known.joined.connection), cmp.Compare(join.server, known.last))
@@ -89,6 +90,7 @@ func (m *model) join(s step) {
 	}
 	a.server, known.last, known.joined = join.server, join.server, join
 	known.leaves = slices.DeleteFunc(known.leaves, func(leave report) bool { return leave.at < join.at })
+	a.stranded = over && end.cause == "shutdown" && m.runs[end.server].lost
 	if !over {
 		return
 	}
@@ -105,12 +107,14 @@ func (m *model) join(s step) {
 func (m *model) leave(s step) {
 	a, known, leave := m.accounts[s.text("player")], m.reportsOf(s), reportOf(s)
 	m.require(a != nil || leave.stamped(), "there is no player %s", s.text("player"))
+	there := a != nil && (a.server != "" || a.stranded && a.freeze != nil && leave.cause == "quit")
 	leave.counted = a != nil && (known.last == "" ||
-		a.server != "" && leave.sameStay(known.joined) && (!leave.timed || leave.at >= known.joined.at))
+		there && leave.sameStay(known.joined) && (!leave.timed || leave.at >= known.joined.at))
 	m.require(s.result.Get("ignored").Bool() != leave.counted, "the leave counts: %t, but the answer is %s", leave.counted, s.result)
 	if leave.counted {
 		m.walkOut(s.text("player"), leave.server, leave.cause)
 		a.server, known.last = "", leave.server
+		a.stranded = leave.cause == "shutdown" && m.runs[leave.server].lost
 	}
 	known.note(leave)
 }

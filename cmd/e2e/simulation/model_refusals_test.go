@@ -20,6 +20,10 @@ var causes = map[commit.Code]func(*model, step) bool{
 	"player_frozen":    anyone(func(a *account) bool { return a.freeze != nil }),
 	"already_frozen":   anyone(func(a *account) bool { return a.freeze != nil }),
 	"not_frozen":       anyone(func(a *account) bool { return a.freeze == nil }),
+	"player_banned":    anyone(func(a *account) bool { return a.ban != nil }),
+	"already_banned":   anyone(func(a *account) bool { return a.ban != nil }),
+	"not_banned":       anyone(func(a *account) bool { return a.ban == nil }),
+	"player_merged":    anyone(func(a *account) bool { return a.mergedInto != nil }),
 	"already_opened":   anyone(func(a *account) bool { return a.had["welcome"] }),
 
 	"style_not_awaited": anyone(func(a *account) bool { return !a.awaitsStyle }),
@@ -78,7 +82,7 @@ func lacksMoney(m *model, s step) bool {
 
 func lacksRoom(m *model, s step) bool {
 	switch s.name {
-	case "confirm-trade":
+	case "confirm-trade", "merge-player":
 		return true
 	case "import-player":
 		return !newAccount().hasRoom(m.rules(), s.asked())

@@ -30,6 +30,7 @@ func (m *model) closeArena(s step) {
 type serverRun struct {
 	heartbeat      calendar.Duration
 	started, ended calendar.Instant
+	lost           bool
 }
 
 func (m *model) startServer(s step) {
@@ -39,20 +40,20 @@ func (m *model) startServer(s step) {
 }
 
 func (m *model) stopServer(s step) {
-	m.expect(s, "players", m.endServer(s.text("server"), s.answer.At))
+	m.expect(s, "players", m.endServer(s.text("server"), s.answer.At, false))
 }
 
 // loseServer follows the ledger's own end of a server.
 func (m *model) loseServer(server string, now calendar.Instant) {
 	run := m.runs[server]
 	m.require(run.heartbeat != 0 && run.ended == 0 && now >= run.started.Add(3*run.heartbeat), "server %s was lost: %+v", server, run)
-	m.endServer(server, now)
+	m.endServer(server, now, true)
 }
 
-func (m *model) endServer(server string, now calendar.Instant) (online int64) {
+func (m *model) endServer(server string, now calendar.Instant, lost bool) (online int64) {
 	for _, a := range m.accounts {
 		if a.server == server {
-			a.server = ""
+			a.server, a.stranded = "", lost
 			online++
 		}
 	}
@@ -60,7 +61,7 @@ func (m *model) endServer(server string, now calendar.Instant) (online int64) {
 		t.doomed = t.doomed || t.server == server
 	}
 	run := m.runs[server]
-	run.ended = now
+	run.ended, run.lost = now, lost
 	m.runs[server] = run
 	return online
 }
@@ -88,6 +89,5 @@ func (m *model) toggleFreeze(s step) {
 	if a.in != nil && a.in.start.name != "mark-busy" {
 		m.cancel(a.in)
 	}
-	a.freeze = &thing{id: freeze.Get("freeze").Str, players: []string{s.text("player")}, expires: instant(freeze.Get("until"))}
-	m.open[a.freeze.id] = a.freeze
+	a.freeze = m.sanction(s.text("player"), freeze)
 }

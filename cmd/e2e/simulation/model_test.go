@@ -36,9 +36,14 @@ type model struct {
 type account struct {
 	money ruleset.Amounts
 	// staked are stars.
-	staked      int64
-	free, bound copies
-	in, freeze  *thing
+	staked          int64
+	free, bound     copies
+	in, freeze, ban *thing
+	// starter and welcome are the copies that came as those.
+	starter, welcome []int64
+	mergedInto       *account
+	// stranded is true if the loss of their server took the player offline.
+	stranded bool
 	// server is where the player is online, and opponent whom they last played.
 	server, opponent string
 	storyWins        copies
@@ -131,10 +136,11 @@ func (m *model) account(id string) *account {
 	return m.accounts[id]
 }
 
-// active returns a player who must not be frozen.
+// active returns a player who must not be frozen, banned or closed.
 func (m *model) active(id string) *account {
-	m.require(m.account(id).freeze == nil, "%s is frozen", id)
-	return m.account(id)
+	a := m.account(id)
+	m.require(a.freeze == nil && a.ban == nil && a.mergedInto == nil, "%s is frozen, banned or closed", id)
+	return a
 }
 
 func instant(value gjson.Result) calendar.Instant {
@@ -178,6 +184,8 @@ func (m *model) end(t *thing) {
 	for _, id := range t.players {
 		if a := m.account(id); a.freeze == t {
 			a.freeze = nil
+		} else if a.ban == t {
+			a.ban = nil
 		} else {
 			a.in = nil
 		}
@@ -235,6 +243,7 @@ func (m *model) view(r reading) view {
 	v := view{
 		Stars: a.stars(), Staked: a.staked, Balances: fmt.Sprint(a.balances(m.rules())), Level: len(a.storyWins),
 		Activity: shown(a.in), Freeze: shown(a.freeze), Cards: fmt.Sprint(a.free, a.bound), AwaitsStyle: a.awaitsStyle,
+		Ban: shown(a.ban), Merged: a.mergedInto != nil,
 	}
 	if level := m.rules().Level; level != nil {
 		v.Level += a.onlineWins / level.OnlineWinsPerLevel
@@ -247,7 +256,7 @@ func (m *model) view(r reading) view {
 
 // named returns the players whom a command is about.
 func (m *model) named(s step) (ids []string) {
-	for _, id := range s.body.Get("[player,from,to,challenger,target,staff,players.0,players.1]").Array() {
+	for _, id := range s.body.Get("[player,from,to,into,challenger,target,staff,players.0,players.1]").Array() {
 		ids = append(ids, id.Str)
 	}
 	other := m.challengers[s.text("challenge")]

@@ -27,6 +27,8 @@ type view struct {
 	Balances         string
 	Level            int
 	Activity, Freeze string
+	Ban              string
+	Merged           bool
 	// Cards lists the free copies, and then the bound ones.
 	Cards       string
 	AwaitsStyle bool
@@ -166,6 +168,10 @@ func viewOf(reader *projections.Reader, id player.ID, now calendar.Instant, cut 
 	v.AwaitsStyle = account.AwaitingStyle
 	if account.Activity != nil {
 		v.Activity = account.Activity.ID
+	}
+	v.Merged = account.Standing == player.Merged
+	if account.Ban != nil {
+		v.Ban = account.Ban.Ban
 	}
 	if account.Freeze != nil {
 		v.Freeze = account.Freeze.Freeze
