@@ -38,6 +38,10 @@ var otherRoutes = []openapi.Route{{
 	Summary: "A signed note of the realm, its position and its hash", Description: forStaff,
 	Text: echo.MIMETextPlain, AnswerDescription: "An Ed25519 signed note.",
 }, {
+	ID: "get-metrics", Method: http.MethodGet, Path: realmMetricsPath, Tag: "operations",
+	Summary: "The realm's economy and webhooks, for Prometheus", Description: forStaff,
+	Text: echo.MIMETextPlain, AnswerDescription: "Metrics in the text format of Prometheus.",
+}, {
 	ID: "export-log", Method: http.MethodGet, Path: realmPath + "/export", Tag: "reads",
 	Summary: "The log as JSON Lines, one commit a line", Description: forStaff,
 	Params: reflect.TypeFor[exportParams](), Text: exportType,

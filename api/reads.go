@@ -32,6 +32,7 @@ var reads = slices.Concat(
 	stashReads,
 	ruleReads,
 	keyReads,
+	webhookReads,
 	traceReads,
 )
 

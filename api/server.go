@@ -4,6 +4,7 @@
 package api
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -42,6 +43,8 @@ type Config struct {
 type Metrics interface {
 	http.Handler
 	feed.Metrics
+	// OfRealm returns the metrics that are for a realm's staff, as text.
+	OfRealm(ctx context.Context, realm string) ([]byte, error)
 	// Request gets the route's pattern, never a path that a caller chose.
 	Request(route string, status int, took time.Duration)
 	// Command gets "accepted", "refused", "replayed" or "failed".
@@ -91,6 +94,7 @@ func New(config Config) *Server {
 	}
 	s.routeExports()
 	e.GET(feedPath, s.serveFeed)
+	e.GET(realmMetricsPath, s.serveRealmMetrics)
 	s.routeStaff()
 	if config.Node.Shared() {
 		e.POST(peerPath+"/:realm/"+peerClock, s.peerMoveClock, s.rootOnly)

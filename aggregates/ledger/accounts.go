@@ -41,6 +41,9 @@ func (a Account) isExchange() bool { return strings.HasPrefix(string(a), exchang
 // IsSystem reports whether the account is not a player's.
 func (a Account) IsSystem() bool { return strings.HasPrefix(string(a), "@") }
 
+// InPlay reports whether what the account holds counts as existing. Stakes do.
+func (a Account) InPlay() bool { return !a.IsSystem() || a == Escrow }
+
 // Kind says why assets moved.
 type Kind string
 

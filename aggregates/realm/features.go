@@ -23,6 +23,7 @@ import (
 	"starledger/aggregates/solo"
 	"starledger/aggregates/stash"
 	"starledger/aggregates/trade"
+	"starledger/aggregates/webhook"
 )
 
 // State is everything that decisions need. It follows players and open things, not
@@ -52,6 +53,7 @@ type State struct {
 	Merges      merge.Merges
 	Bans        ban.Bans
 	Stashes     stash.Stashes
+	Webhooks    webhook.Webhooks
 
 	world feature.World
 	// registry is nil until the state is first used.
@@ -89,5 +91,6 @@ func (s *State) declare() []feature.Declaration {
 			Signups: &s.Signups, Duels: &s.Duels, Packs: &s.Packs, Exchanges: &s.Exchanges, Stashes: &s.Stashes,
 		}),
 		s.Stashes.Declare(world),
+		s.Webhooks.Declare(world, &s.Hooks),
 	}
 }

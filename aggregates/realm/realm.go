@@ -17,6 +17,7 @@ import (
 	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
 	"starledger/aggregates/rulebook"
+	"starledger/aggregates/webhook"
 )
 
 // IDPattern is what a realm's id looks like. Ids become the names of files,
@@ -84,6 +85,7 @@ type Facts struct {
 	MasterKeys []string
 	Keys       access.Keys
 	Rulebook   rulebook.Rulebook
+	Hooks      webhook.Hooks
 }
 
 // What a realm's callers give its decisions.

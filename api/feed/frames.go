@@ -24,7 +24,7 @@ type frame struct {
 }
 
 func encode(c *commit.Commit, staff bool, known ruleset.Known) (*frame, error) {
-	message, err := strip(c, staff, known)
+	message, err := Strip(c, staff, known)
 	if err != nil {
 		return nil, err
 	}

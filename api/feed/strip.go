@@ -35,9 +35,9 @@ type FeedEvent struct {
 	Data  jsontext.Value `json:"data" doc:"What happened."`
 }
 
-// strip strips a commit for a role. Servers get no result at all, so that a
+// Strip strips a commit for a role. Servers get no result at all, so that a
 // new command cannot leak anything through its own.
-func strip(c *commit.Commit, staff bool, known ruleset.Known) (FeedCommit, error) {
+func Strip(c *commit.Commit, staff bool, known ruleset.Known) (FeedCommit, error) {
 	m := FeedCommit{Position: c.Position, At: c.At, Command: c.Command, Sender: c.Sender, Rules: c.Rules, Hash: c.Hash}
 	if staff {
 		m.Key, m.Result = c.Key, c.Result

@@ -28,6 +28,7 @@ var Commands = []*Command{
 	voidDuel, voidTrade, voidMatch, voidExchange, voidPurchase, voidPrize,
 	setArena, deleteArena, startTraining, endTraining, markBusy, clearBusy,
 	playerJoined, playerLeft, updatePresence, serverStarted, serverStopped,
+	createWebhook, deleteWebhook, pauseWebhook, resumeWebhook, rotateWebhookSecret, testWebhook,
 	freezePlayer, unfreezePlayer, toggleFreeze, storeSnapshot, confirmRestored,
 	banPlayer, unbanPlayer, mergePlayer,
 	publishRules, createKey, revokeKey, upgradeFormat,

@@ -17,6 +17,7 @@ import (
 	"starledger/aggregates/shop"
 	"starledger/aggregates/stash"
 	"starledger/aggregates/trade"
+	"starledger/aggregates/webhook"
 )
 
 // Ledger is what a crowd plays on.
@@ -48,6 +49,7 @@ type Crowd struct {
 	receipts    []string
 	purchases   []string
 	awards      []string
+	webhooks    []string
 	// steps are the terms of each trade, and the attempts of each match.
 	steps map[string]int
 	// regulars are the players of most moves. A merge puts the new id in the place of the old.
@@ -70,6 +72,7 @@ func NewCrowd(seed uint64, games []Game) *Crowd {
 		challenges:  []*challenge.Sent{{Challenge: "none", Challenger: "a", Target: "b"}},
 		matches:     []*match.Started{{Match: "none", Players: player.Pair{"a", "b"}}},
 		inventories: []*stash.Inventory{{Snapshot: "none", Player: "a"}}, steps: map[string]int{},
+		webhooks: []string{"none"},
 		receipts: []string{"exchange-1"}, purchases: []string{"none"}, awards: []string{"award-99999"},
 		regulars: []string{"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7"},
 	}
@@ -110,6 +113,8 @@ func (c *Crowd) See(done *commit.Commit) {
 			c.purchases = append(c.purchases, e.Purchase)
 		case *prize.Awarded:
 			c.awards = append(c.awards, e.Award)
+		case *webhook.Created:
+			c.webhooks = append(c.webhooks, e.Webhook)
 		case *challenge.Sent:
 			c.challenges = append(c.challenges, e)
 		case *match.Started:

@@ -187,6 +187,7 @@ var moves = []move{
 			c.someone(), oneOf(c, "freeze", "freeze_bypass"), c.IntN(2) == 0)
 	}},
 	{2, turn.resetServer},
+	{1, turn.manageWebhooks},
 	{2, func(c turn) {
 		c.Try(oneOf(c, "freeze", "toggle-freeze"), `{"player":%q,"server":"lobby"%s}`,
 			c.someone(), oneOf(c, "", `,"duration":"1m"`, fmt.Sprintf(`,"staff":%q`, c.someone())))

@@ -3,8 +3,10 @@ package metrics
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -22,6 +24,8 @@ type Metrics struct {
 	feeds
 	registry *prometheus.Registry
 	factory  promauto.Factory
+	// realms has each Realm that is watched, by its id.
+	realms sync.Map
 
 	requests       *prometheus.HistogramVec
 	commands       *prometheus.CounterVec
@@ -84,10 +88,23 @@ type Realm struct {
 	Retention  func() bool
 	ClockAhead func() time.Duration
 	Silences   func() map[string]time.Duration
+	// Private is never served at /metrics, which needs no key.
+	Private func(context.Context) (Private, error)
+}
+
+// OfRealm returns the private metrics of a realm that is watched.
+func (m *Metrics) OfRealm(ctx context.Context, id string) ([]byte, error) {
+	realm, _ := m.realms.Load(id)
+	private, err := realm.(Realm).Private(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return private.Text()
 }
 
 // Watch adds the gauges of a realm.
 func (m *Metrics) Watch(realm Realm) {
+	m.realms.Store(realm.ID, realm)
 	gauge := func(name, help string, value func() int64) {
 		options := prometheus.GaugeOpts{Namespace: "starledger", Name: name, Help: help, ConstLabels: prometheus.Labels{"realm": realm.ID}}
 		m.factory.NewGaugeFunc(options, func() float64 { return float64(value()) })

@@ -29,6 +29,7 @@ import (
 	"starledger/projections/stashes"
 	"starledger/projections/trades"
 	"starledger/projections/voids"
+	"starledger/projections/webhooks"
 )
 
 // Views are created and folded in this order. A view comes after those whose tables
@@ -36,6 +37,7 @@ import (
 var Views = []projections.View{
 	rules.View,
 	keys.View,
+	webhooks.View,
 	players.View,
 	levels.View,
 	daily.View,

@@ -38,6 +38,7 @@ func (c *crowd) Wait(d time.Duration)               { c.wait(d) }
 func (c *crowd) Publish(g playtest.Game)            { c.publish(g.Draft) }
 
 func (c *crowd) Operate(random *rand.Rand) {
+	c.reportDeliveries(random)
 	switch old := c.sender; random.IntN(3) {
 	case 0:
 		c.own("restore", commit.SenderLedger, c.state.Restore(c.moment())...)

@@ -78,19 +78,16 @@ func foldPlay(b *projections.Batch, days *rules.Calendar) {
 	}
 }
 
-// inPlay reports whether what an account holds counts as existing. Stakes do.
-func inPlay(account ledger.Account) bool { return !account.IsSystem() || account == ledger.Escrow }
-
 // foldFlows sums the postings that bring assets into play or take them out of it.
 func foldFlows(b *projections.Batch, days *rules.Calendar) {
 	sums := map[accountFlowKey]*Turnover{}
 	for c, p := range b.Postings() {
-		if inPlay(p.From) == inPlay(p.To) {
+		if p.From.InPlay() == p.To.InPlay() {
 			continue
 		}
 		key := accountFlowKey{flowKey: flowKey{days.DayOf(c), p.Kind}, account: p.From, asset: p.Asset.Currency}
 		moved := Turnover{Created: p.Amount}
-		if inPlay(p.From) {
+		if p.From.InPlay() {
 			key.account = p.To
 			moved = Turnover{Destroyed: p.Amount}
 		}

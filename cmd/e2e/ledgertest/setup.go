@@ -99,6 +99,8 @@ func (s Stores) Options(t testing.TB, game Game) node.Options {
 		t.Fatal(err)
 	}
 	options := node.Options{Data: t.TempDir(), Listen: "127.0.0.1:0", TestClock: &start, KeyCache: commands.DefaultKeyCache}
+	// Whatever URL a test gives a webhook, nothing is sent to it. See ToReceivers.
+	options.Webhooks.Off = true
 	if game != nil {
 		options.Rules = game.Dir(t)
 	}

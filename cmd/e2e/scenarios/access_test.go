@@ -47,6 +47,7 @@ var routesByReach = map[reach]string{
 		bans ~/bans ~/merges
 		~/exchanges ~/receipts receipts/{id}`,
 	staffOnly: `~/void-plan keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
+		`metrics webhooks webhooks/{id}/deliveries ` +
 		`status rules/diff rules/files ` +
 		`jobs jobs/{job} jobs/{job}/refusals`,
 	players: `POST:commands POST:previews POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat`,
@@ -63,6 +64,7 @@ var commandsByReach = map[reach]string{
 		player-joined player-left update-presence server-started server-stopped
 		freeze unfreeze toggle-freeze store-snapshot confirm-restored`,
 	admins: `import-player grant remove transfer-stars void-duel void-trade void-match cancel-match set-arena delete-arena
+		create-webhook delete-webhook pause-webhook resume-webhook rotate-webhook-secret test-webhook
 		start-job cancel-job
 		ban-player unban-player merge-player
 		void-exchange void-purchase void-prize publish-rules create-key revoke-key upgrade-format`,

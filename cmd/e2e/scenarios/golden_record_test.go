@@ -27,7 +27,7 @@ const goldenMasterKey = "000102030405060708090a0b0c0d0e0f101112131415161718191a1
 
 // unrecorded are the reads whose answers are not JSON, or are about a process
 // rather than its history.
-var unrecorded = []string{"feed", "export", "checkpoint", "rebuild", "status"}
+var unrecorded = []string{"feed", "export", "checkpoint", "metrics", "rebuild", "status"}
 
 // exchange is a request, and the answer that it must keep getting.
 type exchange struct {

@@ -35,6 +35,7 @@ func playGolden(r *recorder) {
 	playStrictRules(r)
 
 	r.send("start-duel", `{"player":"bob","opponent":2,"kind":"free"}`)
+	playWebhooks(r)
 	r.restore()
 	r.Clock("2027-01-07T02:00:00Z")
 	r.later("draws/" + r.send("start-duel", `{"player":"bob","opponent":2,"kind":"free"}`).Get("duel").Str)

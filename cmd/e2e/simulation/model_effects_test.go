@@ -10,6 +10,8 @@ import (
 // effects says what each accepted command does. One that is nil here changes
 // nothing that the model keeps.
 var effects = map[string]func(*model, step){
+	"create-webhook": nil, "delete-webhook": nil, "pause-webhook": nil, "resume-webhook": nil,
+	"rotate-webhook-secret": nil, "test-webhook": nil,
 	"set-deck": nil, "decline-challenge": nil, "cancel-challenge": nil, "update-presence": nil,
 	"store-snapshot": nil, "confirm-restored": nil, "create-key": nil, "revoke-key": nil, "upgrade-format": nil,
 

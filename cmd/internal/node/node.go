@@ -20,6 +20,7 @@ import (
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/charset"
 	"starledger/api"
+	"starledger/api/webhooks"
 	"starledger/commands"
 	"starledger/commands/cluster"
 	"starledger/infra/datadir"
@@ -69,6 +70,7 @@ type Options struct {
 	ClientTimeout  time.Duration
 	MaxConnections int
 	Limits         api.Limits
+	Webhooks       webhooks.Options
 	Logger         *slog.Logger
 }
 
@@ -92,6 +94,9 @@ type Ledger struct {
 	ring    *keyfile.Keyring
 	views   *projections.Views
 	cluster *cluster.Cluster
+	hooks   *webhooks.Hub
+	// readers follow the realms, and stop before those do.
+	readers *tasks
 	gate    api.Gate
 	http    *http.Server
 	closers []func() error
@@ -174,6 +179,9 @@ func (l *Ledger) startNode(ctx context.Context, log commands.Log, dir *datadir.D
 		node.Close()
 		return err
 	})
+	l.hooks = webhooks.NewHub(webhooks.Config{Options: l.options.Webhooks, Secrets: l.ring, Logger: l.options.Logger})
+	l.readers = newTasks()
+	l.onClose(l.readers.close)
 
 	peers := api.NewPeers(l.RootKey, peerTLS)
 	l.cluster = cluster.New(cluster.Config{

@@ -6,16 +6,21 @@ import (
 
 	"starledger/commands"
 	"starledger/infra/metrics"
+	"starledger/projections"
+	"starledger/projections/economy"
 )
 
 // settleTimeout is the longest that a start waits for the views.
 const settleTimeout = 2 * time.Second
 
-// project starts the views and gauges of a realm.
+// project starts the views, gauges and webhooks of a realm.
 func (l *Ledger) project(r *commands.Realm, gauges *metrics.Metrics) error {
 	if err := l.views.Add(r); err != nil {
 		return err
 	}
+	meter := economy.NewMeter(r)
+	l.readers.run(meter.Run)
+	l.readers.run(func(ctx context.Context) { l.hooks.Serve(ctx, r) })
 	gauges.Watch(metrics.Realm{
 		ID:         r.ID(),
 		Position:   r.Position,
@@ -27,8 +32,26 @@ func (l *Ledger) project(r *commands.Realm, gauges *metrics.Metrics) error {
 		Available:  func() bool { return l.cluster.Fault(r) == nil },
 		Conflict:   func() bool { return l.cluster.Conflict(r) != nil },
 		Retention:  func() bool { return r.Retention() != "" },
+		Private:    func(ctx context.Context) (metrics.Private, error) { return l.privateMetrics(ctx, r, meter) },
 	})
 	return nil
+}
+
+func (l *Ledger) privateMetrics(ctx context.Context, r *commands.Realm, meter *economy.Meter) (metrics.Private, error) {
+	facts, now := r.Facts(), r.Now()
+	counts, err := meter.Counts(ctx, now)
+	if err != nil {
+		return metrics.Private{}, &commands.UnavailableError{Cause: err}
+	}
+	private := metrics.Private{
+		Realm: r.ID(), Counts: counts, Hooks: facts.Hooks,
+		Delay: func(id string) time.Duration { return l.hooks.Delay(r, id) },
+	}
+	err = l.views.Realm(r.ID()).Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
+		private.Stock, err = economy.StockOf(reader, now)
+		return err
+	})
+	return private, err
 }
 
 // settle gives the views a moment to catch up, so that a node which says that it

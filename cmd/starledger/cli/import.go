@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -126,6 +127,9 @@ func reportImports(cmd *cobra.Command, o node.Options, imports ...*transfer.Impo
 	if imports[0].Restore {
 		cmd.PrintErrln("One more commit records the restore, and the server will replace every open commitment.\n" +
 			"What happened after that time is undone, so revoke again any API key that was revoked since.")
+		if slices.ContainsFunc(imports, func(im *transfer.Import) bool { return len(im.Hooks) > 0 }) {
+			cmd.PrintErrln("Its webhooks are paused. Unless this is only a copy, resume each in the console or with resume-webhook.")
+		}
 	} else {
 		cmd.PrintErrln("This was a move: nothing was added. If the realm went on after this export, its later commits may have revealed\n" +
 			"the secrets of open draws. Then do not serve this copy, but import into a new data folder or log without --move.")

@@ -29,7 +29,7 @@ const (
 func newServeCommand() *cobra.Command {
 	var options node.Options
 	var testClock, logLevel, logFormat string
-	var proxies []string
+	var proxies, webhookRanges []string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the ledger",
@@ -44,6 +44,9 @@ func newServeCommand() *cobra.Command {
 				return fmt.Errorf("--key-cache must be from 0 to %d", maxKeyCache)
 			}
 			if err := settleLimits(&options, proxies); err != nil {
+				return err
+			}
+			if options.Webhooks.Allowed, err = parseRanges("webhook-allow", webhookRanges); err != nil {
 				return err
 			}
 			if testClock != "" {
@@ -70,6 +73,9 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&options.TLSKey, "tls-key", "", "the certificate's private key `file`")
 	flags.StringVar(&options.TLSCA, "tls-ca", "", "a PEM `file` of the authorities that sign other nodes' certificates")
 	limitFlags(flags, &options, &proxies)
+	flags.StringSliceVar(&webhookRanges, "webhook-allow", nil, "the `addresses` or CIDR ranges that webhooks may reach although not public")
+	flags.BoolVar(&options.Webhooks.Redirects, "webhook-redirects", false, "let webhooks follow redirects with the status 307 or 308")
+	flags.BoolVar(&options.Webhooks.Off, "no-webhooks", false, "send no webhooks, as on a copy of a real ledger")
 	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error; debug logs each request")
 	flags.StringVar(&logFormat, "log-format", "text", "text or json")
 	return withEncoding(cmd)

@@ -43,15 +43,26 @@ func settleLimits(options *node.Options, proxies []string) error {
 	if options.ClientTimeout < commands.AnswerTimeout || options.ClientTimeout > time.Hour {
 		return fmt.Errorf("--client-timeout must be from %s to 1h", commands.AnswerTimeout)
 	}
-	for text := range strings.FieldsSeq(strings.Join(proxies, " ")) {
+	ranges, err := parseRanges("trusted-proxies", proxies)
+	for _, r := range ranges {
+		network := &net.IPNet{IP: r.Addr().AsSlice(), Mask: net.CIDRMask(r.Bits(), r.Addr().BitLen())}
+		options.Limits.TrustedProxies = append(options.Limits.TrustedProxies, network)
+	}
+	return err
+}
+
+// parseRanges reads the addresses and CIDR ranges of a flag.
+func parseRanges(flag string, values []string) (ranges []netip.Prefix, err error) {
+	for text := range strings.FieldsSeq(strings.Join(values, " ")) {
 		if address, err := netip.ParseAddr(text); err == nil {
 			text = netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen()).String()
 		}
 		_, network, err := net.ParseCIDR(text)
 		if err != nil {
-			return fmt.Errorf("--trusted-proxies: %q is neither an IP address nor a range such as 10.0.0.0/8", text)
+			return nil, fmt.Errorf("--%s: %q is neither an IP address nor a range such as 10.0.0.0/8", flag, text)
 		}
-		options.Limits.TrustedProxies = append(options.Limits.TrustedProxies, network)
+		// This spells a range of mapped addresses as the IPv4 range that it is.
+		ranges = append(ranges, netip.MustParsePrefix(network.String()))
 	}
-	return nil
+	return ranges, nil
 }

@@ -42,9 +42,11 @@ func Register(e *replay.Engine) Records {
 		prizes     = &prizes{Engine: e}
 		trades     = &trades{Engine: e, levels: levels, limits: limits}
 		standings  = &standings{Engine: e, challenges: challenges, ladders: ladders, packs: packs, presences: presences}
+		webhooks   = &webhooks{Engine: e, all: map[string]*receiver{}}
 	)
 	e.Register(
-		&lifecycle{Engine: e, packs: packs, rules: rules},
+		&lifecycle{Engine: e, packs: packs, rules: rules, webhooks: webhooks},
+		webhooks,
 		rules,
 		packs,
 		newKeys(e),

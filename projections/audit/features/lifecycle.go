@@ -10,8 +10,9 @@ import (
 // lifecycle replays what happens to the realm as a whole.
 type lifecycle struct {
 	*replay.Engine
-	packs *packs
-	rules *ruleSets
+	packs    *packs
+	rules    *ruleSets
+	webhooks *webhooks
 }
 
 func (f *lifecycle) Handlers() []replay.Handler {
@@ -55,4 +56,5 @@ func (f *lifecycle) restore() {
 	f.Summary.Restores++
 	f.Open.Interrupt(player.ByRestore, func(u *replay.UnderWay) bool { return u.HasDraw })
 	f.packs.startSweep(true)
+	f.webhooks.pauseAll()
 }
