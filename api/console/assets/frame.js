@@ -8,7 +8,7 @@ import { badge, button, failure, field } from './ui.js';
 
 const staffMenu = [
   ['Play', [['', 'Overview'], ['players', 'Players'], ['trades', 'Trades'], ['matches', 'Matches'], ['frozen', 'Frozen players'], ['flags', 'Flags'], ['servers', 'Game servers']]],
-  ['Manage', [['versions', 'Rule sets'], ['arenas', 'Arenas'], ['keys', 'Keys']]],
+  ['Manage', [['versions', 'Rule sets'], ['arenas', 'Arenas'], ['keys', 'Keys'], ['webhooks', 'Webhooks']]],
   ['Audit', [['log', 'Log'], ['trace', 'Trace'], ['export', 'Export']]],
 ];
 

@@ -23,6 +23,8 @@ const routes = [
   ['servers', 'servers', 'servers', 'staff'],
   ['arenas', 'manage', 'arenas', 'staff'],
   ['keys', 'manage', 'keys', 'staff'],
+  ['webhooks', 'webhooks', 'webhooks', 'staff'],
+  ['webhooks/*', 'webhooks', 'webhook', 'staff'],
   ['versions', 'versions', 'versions', 'staff'],
   ['versions/*', 'versions', 'version', 'staff'],
   ['edit', 'settings', 'edit', 'publish-rules', 'versions'],

@@ -96,6 +96,7 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 	trader := "players/" + trade.Get("sides.0.player").Str
 	champion := "players/" + game.Champion()
 	duel := first(champion+"/duels", `items.#(card>0).duel`)
+	hook, _ := l.Webhook("https://hooks.invalid", `"topics":["rules"]`)
 	pages := append(tour, [][2]string{
 		{champion, "Balance"},
 		{champion + "?tab=collection", "Vault"},
@@ -105,6 +106,7 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 		{champion + "?tab=purchases", "Price"},
 		{"players/" + first("freezes", "items.0.player") + "?tab=freezes", "In force"},
 		{champion + "?as_of=" + start.Add(demo.History/2).UTC().Format("2006-01-02T15:04"), "Back to the present"},
+		{"webhooks/" + hook, "Deliveries and failures"},
 		{"duels/" + duel, "Reward"},
 		{"trades/" + trade.Get("trade").Str, "Confirmed"},
 		{"matches/" + first("matches", `items.#(status=="finished").match`), "Sides"},
