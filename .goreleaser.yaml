@@ -28,6 +28,7 @@ archives:
       - {src: LICENSE, info: *plain}
       - {src: docs/*.md, info: *plain}
       - {src: docs/*.png, info: *plain}
+      - {src: examples/monitoring/*, info: *plain}
       - {src: .release/completions/*, dst: completions, info: *plain}
       - {src: .release/THIRD_PARTY_LICENSES, strip_parent: true, info: *plain}
 

@@ -43,7 +43,7 @@ func TestAnArchiveAndAnInstallBothRunOutsideTheClone(t *testing.T) {
 	tool(t, dist, nil, "tar", "-xzf", name+".tar.gz")
 	contains(t, read(name, "completions/_starledger"), "#compdef starledger")
 	contains(t, read(name, "THIRD_PARTY_LICENSES"), "== modernc.org/sqlite")
-	for _, page := range []string{"README.md", "LICENSE", "docs/api.md"} {
+	for _, page := range []string{"README.md", "LICENSE", "docs/api.md", monitoring + "alerts.yml", monitoring + "dashboard.json"} {
 		contains(t, read(name, page), readText(t, page))
 	}
 	released := filepath.Join(dist, name, "starledger")
