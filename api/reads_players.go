@@ -15,7 +15,7 @@ import (
 const defaultFound = 25
 
 type findParams struct {
-	Text  string `json:"q" maxLength:"100" pattern:"^[^\\x00-\\x1f]*$" patternDescription:"text without control characters" doc:"The start of an id, or of a name in any case and with or without accents."`
+	Text  string `json:"q" maxLength:"100" pattern:"^[^\\x00-\\x1f]*$" patternDescription:"text without control characters" doc:"The start of an id, or the starts of any words of a name. Capitals, accents and punctuation are ignored."`
 	Limit int    `json:"limit,omitzero" minimum:"1" maximum:"1000" default:"25" doc:"The most players in the answer."`
 }
 
@@ -40,7 +40,7 @@ var playerReads = []*read{
 
 	defineRead(read{
 		id: "find-players", path: "/player-search", audience: staff,
-		summary: "The players whose id or name starts with a text",
+		summary: "The players whose id or name matches a text",
 	}, func(p *findParams, v *viewer) (players.Found, error) {
 		return players.Search(v.Reader, p.Text, cmp.Or(p.Limit, defaultFound))
 	}),

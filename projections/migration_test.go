@@ -84,3 +84,14 @@ func TestTheFirstReleasesViewsAreMigratedOnPostgreSQL(t *testing.T) {
 		}
 	}
 }
+
+func TestMigratedNamesAreIndexedWithTheNextBatch(t *testing.T) {
+	log := &history{commits: goldenCommits(t)}
+	head := log.grow(1)
+	const query = `select word || ' ' || player from name_words union all select 'backlog' from name_backlog order by 1`
+	got := texts(t, project(t, must(sqlite.OpenViews(releasedViews(t))), log), head, query)
+	want := texts(t, project(t, must(sqlite.OpenViews(t.TempDir())), log), head, query)
+	if len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("the index has %v, want %v", got, want)
+	}
+}

@@ -75,6 +75,15 @@ func NewLookup(query string, types ...ColumnType) Lookup {
 	return Lookup{query: fmt.Sprintf(query, strings.Join(keys, ", ")), width: len(types)}
 }
 
+// TextKeys returns texts as the keys of a lookup by one column.
+func TextKeys[T ~string](texts []T) []any {
+	keys := make([]any, len(texts))
+	for i, text := range texts {
+		keys[i] = string(text)
+	}
+	return keys
+}
+
 // Run takes the keys end to end.
 func (l Lookup) Run(r *Reader, keys []any, each func(Row) error) error {
 	args := make([]any, lookupRows*l.width)

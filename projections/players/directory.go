@@ -1,10 +1,6 @@
 package players
 
 import (
-	"slices"
-	"strings"
-	"unicode"
-
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
@@ -45,48 +41,6 @@ func List(r *projections.Reader, paging projections.Paging) (projections.Page[Li
 		})
 }
 
-// Found are the players that a search found.
-type Found struct {
-	Items []Listing `json:"items" doc:"Whole matches first, then those by id, then those by name."`
-	More  bool      `json:"more" doc:"True if the limit left some out."`
-}
-
-// Search returns those whose id starts with a text, and then those whose name
-// does. Each is one range of an index, so the cost follows the limit.
-func Search(r *projections.Reader, text string, limit int) (found Found, err error) {
-	const last = string(unicode.MaxRune)
-	id := strings.TrimSpace(text)
-	name := foldName(text)
-	if parsed, err := player.ParseID(id); err == nil {
-		id = string(parsed)
-	}
-	if name == "" {
-		return found, projections.Invalid("q has nothing to search for")
-	}
-	byID, err := projections.ReadAll(r, `select `+listingColumns+`
-		from players p where p.player >= $1 and p.player < $2 and `+NotClosed+` order by p.player limit $3`,
-		scanListing, id, id+last, int64(limit+1))
-	if err != nil {
-		return found, err
-	}
-	byName, err := projections.ReadAll(r, `select `+listingColumns+`
-		from names n cross join players p
-		where n.folded >= $1 and n.folded < $2 and p.player = n.player and `+NotClosed+` order by n.folded, n.player limit $3`,
-		scanListing, name, name+last, int64(limit+1))
-
-	// A whole id or name comes first, so that longer ones cannot crowd it out.
-	seen := map[player.ID]bool{}
-	for _, whole := range []bool{true, false} {
-		for _, l := range slices.Concat(byID, byName) {
-			if !seen[l.Player] && whole == (string(l.Player) == id || l.Name != nil && foldName(*l.Name) == name) {
-				found.Items = append(found.Items, l)
-				seen[l.Player] = true
-			}
-		}
-	}
-	return Found{Items: found.Items[:min(limit, len(found.Items))], More: len(found.Items) > limit}, err
-}
-
 var nameLookup = projections.NewLookup(`with wanted (player) as (values %s)
 	select p.player, p.name from wanted w cross join players p where p.player = w.player and p.name is not null`, projections.Text)
 
@@ -98,11 +52,7 @@ type Names struct {
 // NamesOf looks up the display names of players.
 func NamesOf(r *projections.Reader, ids []player.ID) (Names, error) {
 	found := Names{Names: map[player.ID]string{}}
-	keys := make([]any, len(ids))
-	for i, id := range ids {
-		keys[i] = string(id)
-	}
-	return found, nameLookup.Run(r, keys, func(row projections.Row) error {
+	return found, nameLookup.Run(r, projections.TextKeys(ids), func(row projections.Row) error {
 		var id player.ID
 		var name string
 		err := row.Scan(&id, &name)

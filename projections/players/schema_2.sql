@@ -34,3 +34,21 @@ create table merges (
 );
 
 create index merges_by_heir on merges (into_player, position);
+
+create index players_by_lower_id on players (lower(player));
+
+-- Each word of a display name, folded, with the later words joined to it.
+create table name_words (
+    word   text not null,
+    player text not null,
+    primary key (word, player)
+) /*clustered*/;
+
+create index name_words_by_player on name_words (player);
+
+-- The names that older tables had are indexed a part with each batch, in order of id.
+create table name_backlog (
+    done_until text not null
+);
+
+insert into name_backlog select '' from names limit 1;

@@ -39,16 +39,19 @@ type playerRow struct {
 	name string
 	// first is the commit of registration, unless the store already has the player.
 	first *commit.Commit
+	// registered is true if the batch has the registration.
+	registered bool
 }
 
 func fold(b *projections.Batch) {
+	indexBacklog(b)
 	rows := map[player.ID]playerRow{}
 	for c, event := range b.Events() {
 		switch e := event.(type) {
 		case *player.Registered:
-			rows[e.Player] = playerRow{first: c}
+			rows[e.Player] = playerRow{first: c, registered: true}
 		case *player.Named:
-			rows[e.Player] = playerRow{name: e.Name, first: cmp.Or(rows[e.Player].first, c)}
+			rows[e.Player] = playerRow{name: e.Name, first: cmp.Or(rows[e.Player].first, c), registered: rows[e.Player].registered}
 		case *player.Imported:
 			b.Add(importsTable, string(e.Player), e.Since, e.WelcomeOpened)
 		case *starter.Deferred:
@@ -66,6 +69,11 @@ func fold(b *projections.Batch) {
 		b.Add(playersTable, string(id), projections.OrNull(row.name), row.first.At, row.first.Position)
 		if row.name != "" {
 			b.Add(namesTable, string(id), foldName(row.name))
+		}
+		if row.registered {
+			addWords(b, id, row.name)
+		} else {
+			index(b, id, row.name)
 		}
 	}
 	foldStandings(b)
