@@ -21,7 +21,7 @@ type Handover struct {
 	To       player.ID        `json:"to" doc:"The player who got it."`
 	Asset    string           `json:"asset" example:"card:35" doc:"A currency's id, or card: and a card's number."`
 	Amount   int64            `json:"amount" doc:"Copies of a card, or the smallest unit of a currency."`
-	Kind     ledger.Kind      `json:"kind" doc:"trade, winnings, transfer, payment, merge or void."`
+	Kind     ledger.Kind      `json:"kind" doc:"trade, winnings, transfer, payment, merge or void; or removal, for what was taken back."`
 	Cause    string           `json:"cause" doc:"The id of the trade, match, payment, merge or correction."`
 }
 
@@ -29,6 +29,9 @@ type Handover struct {
 func (h Handover) NamedCard() ruleset.CardID { return balances.ParseAsset(h.Asset).Card }
 
 func (h Handover) pair() player.Pair { return player.Pair{min(h.From, h.To), max(h.From, h.To)} }
+
+// isTakenBack reports whether it went to a system account, and so out of play.
+func (h Handover) isTakenBack() bool { return ledger.Of(h.To).IsSystem() }
 
 func scanHandover(row projections.Row, h *Handover) error {
 	return row.Scan(&h.Position, &h.At, &h.From, &h.To, &h.Asset, &h.Amount, &h.Kind, &h.Cause)
@@ -38,6 +41,9 @@ func scanHandover(row projections.Row, h *Handover) error {
 const (
 	isHandover = `m.to_account not like '@%' and (m.from_account not like '@%' or m.kind = 'winnings')`
 
+	// Any other void takes back goods of its own, rather than the traced ones. $5 is the traced duel.
+	isTakingBack = `m.to_account like '@%' and (m.kind = 'removal' or m.kind = 'void' and m.cause = $5)`
+
 	handoverColumns = `m.position, m.at,
 		case m.kind when 'winnings'
 		then (select case g.winner when g.player_a then g.player_b else g.player_a end from matches g where g.id = m.cause)
@@ -45,10 +51,10 @@ const (
 		m.to_account, m.asset, m.amount, m.kind, m.cause`
 )
 
-// handoversOf returns what a player gave and got in a period, oldest first. It
-// reads up to most movements, back from the player's newest, and says how many.
-func handoversOf(r *projections.Reader, id player.ID, period projections.Period, most int) (found []Handover, read int, err error) {
-	from, fromPosition := period.Start()
+// handoversOf returns what a player gave and got in a query's period, and what was taken back,
+// oldest first. It reads up to most movements, back from the player's newest, and says how many.
+func handoversOf(r *projections.Reader, id player.ID, q Query, most int) (found []Handover, read int, err error) {
+	from, fromPosition := q.Start()
 	chain := balances.Chain("m.at >= $2 and m.position >= $3 and c.depth < $4")
 	args := []any{string(id), from, fromPosition, int64(most)}
 	if _, err := r.One(chain+`select count(*) - 1 from chain`, args, &read); err != nil {
@@ -56,14 +62,14 @@ func handoversOf(r *projections.Reader, id player.ID, period projections.Period,
 	}
 	// A loser's own movements end with the stake. Their next result is that match's.
 	found, err = projections.ReadAll(r, chain+`
-		select `+handoverColumns+` from chain c cross join movements m where m.id = c.id and `+isHandover+`
+		select `+handoverColumns+` from chain c cross join movements m where m.id = c.id and (`+isHandover+` or `+isTakingBack+`)
 		union all
 		select (select min(s.position) from results s where s.player = $1 and s.position > m.position),
 			g.ended_at, m.from_account, g.winner, m.asset, m.amount, cast('winnings' as text), m.cause
 		from chain c cross join movements m cross join matches g
 		where m.id = c.id and m.kind = 'stake' and g.id = m.cause and g.winner <> $1`,
-		scanHandover, args...)
-	end := period.End()
+		scanHandover, append(args, q.Duel)...)
+	end := q.End()
 	found = slices.DeleteFunc(found, func(h Handover) bool { return !end.Includes(h.At, h.Position) })
 	slices.SortFunc(found, func(a, b Handover) int {
 		return cmp.Or(cmp.Compare(a.Position, b.Position), cmp.Compare(a.From, b.From), cmp.Compare(a.Asset, b.Asset))

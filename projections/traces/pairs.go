@@ -23,6 +23,28 @@ type Pair struct {
 	Given     int64     `json:"given" doc:"The value that went from the one to the other."`
 	Returned  int64     `json:"returned" doc:"The value that came back."`
 	Exchanges int       `json:"exchanges" doc:"The trades, wagers, transfers, payments and voids between them."`
+
+	GivenGoods    Passed `json:"given_goods" doc:"What given is the value of."`
+	ReturnedGoods Passed `json:"returned_goods" doc:"What returned is the value of."`
+}
+
+// Passed is the sum of what went from one player to another.
+type Passed struct {
+	Amounts ruleset.Amounts `json:"amounts,omitempty" doc:"How much of each currency, by its id."`
+	Cards   int64           `json:"cards,omitzero" doc:"How many copies of cards."`
+}
+
+func (p *Passed) add(h Handover) {
+	asset := balances.ParseAsset(h.Asset)
+	if asset.IsCard() {
+		p.Cards += h.Amount
+		return
+	}
+	if p.Amounts == nil {
+		p.Amounts = ruleset.Amounts{}
+	}
+	id := ruleset.CurrencyID(h.Asset)
+	p.Amounts[id] = min(p.Amounts[id]+h.Amount, ruleset.MaxBalance)
 }
 
 // OneWayPairs are the pairs of a realm whose exchanges run one way.
@@ -118,8 +140,10 @@ func (s *scales) add(h Handover) {
 	}
 	if h.From == w.From {
 		w.Given = s.plus(w.Given, h)
+		w.GivenGoods.add(h)
 	} else {
 		w.Returned = s.plus(w.Returned, h)
+		w.ReturnedGoods.add(h)
 	}
 	if h.Position != w.position {
 		w.Exchanges++
@@ -132,7 +156,9 @@ func (s *scales) oneWay(ratio int64) (pairs []Pair) {
 	for _, w := range s.pairs {
 		p := w.Pair
 		if p.Given < p.Returned {
-			p = Pair{From: p.To, To: p.From, Given: p.Returned, Returned: p.Given, Exchanges: p.Exchanges}
+			p.From, p.To = p.To, p.From
+			p.Given, p.Returned = p.Returned, p.Given
+			p.GivenGoods, p.ReturnedGoods = p.ReturnedGoods, p.GivenGoods
 		}
 		if p.Given > p.Returned && p.Given/ratio >= p.Returned {
 			pairs = append(pairs, p)

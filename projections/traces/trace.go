@@ -34,10 +34,13 @@ type Query struct {
 
 // Trace is where some cards and stars went.
 type Trace struct {
-	Player player.ID          `json:"player" doc:"Where the trace starts."`
-	Reward []balances.Balance `json:"reward,omitempty" doc:"What the duel gave, for a trace from a duel."`
-	Hops   []Hop              `json:"hops" doc:"Oldest first."`
-	Pairs  []Pair             `json:"pairs" doc:"The pairs on those hops whose exchanges run one way, largest first."`
+	Player      player.ID          `json:"player" doc:"Where the trace starts."`
+	Reward      []balances.Balance `json:"reward,omitempty" doc:"What the duel gave, for a trace from a duel."`
+	Hops        []Hop              `json:"hops" doc:"Oldest first."`
+	Pairs       []Pair             `json:"pairs" doc:"The pairs on those hops whose exchanges run one way, largest first."`
+	TakenBack   []Hop              `json:"taken_back" doc:"The voids and removals that took some of it out of play, oldest first. Their to is a system account."`
+	Holders     []Holding          `json:"holders" doc:"Where the trail ends, by player and asset."`
+	EarlierHops int                `json:"earlier_hops,omitzero" doc:"How many hops of a duel's reward came before the period. They are followed, and not listed."`
 	// Bounds is empty if the trace is complete.
 	Bounds []string `json:"cut_by" doc:"The bounds that cut the trace short: depth, limit, players or movements. It is empty if none did."`
 }
@@ -68,9 +71,11 @@ type lotKey struct {
 type tracer struct {
 	*projections.Reader
 	query Query
-	trace Trace
-	lots  map[lotKey][]lot
-	// histories has every handover, given or got, of each player reached.
+	// listed is the period whose hops are listed. A duel's reward is followed from its start all the same.
+	listed projections.Period
+	trace  Trace
+	lots   map[lotKey][]lot
+	// histories has every handover, given or got, of each player reached, and what was taken back.
 	histories map[player.ID][]Handover
 	// ahead are those that the players give after the last one looked at.
 	ahead     []Handover
@@ -86,7 +91,7 @@ func Follow(r *projections.Reader, q Query) (Trace, error) {
 		return Trace{}, err
 	}
 	t := &tracer{
-		Reader: r, query: q, trace: Trace{Player: q.Player},
+		Reader: r, query: q, listed: q.Period, trace: Trace{Player: q.Player},
 		lots: map[lotKey][]lot{}, histories: map[player.ID][]Handover{},
 	}
 	var err error
@@ -105,6 +110,9 @@ func Follow(r *projections.Reader, q Query) (Trace, error) {
 	}
 	if err == nil {
 		t.trace.Pairs, err = t.pairs()
+	}
+	if err == nil {
+		t.trace.Holders, err = t.holdings()
 	}
 	return t.trace, err
 }
@@ -126,7 +134,8 @@ func (t *tracer) startAtDuel() error {
 			t.lots[lotKey{t.trace.Player, reward.Asset}] = []lot{{amount: reward.Amount, position: position}}
 		}
 	}
-	t.query.FromPosition = max(t.query.FromPosition, position)
+	t.query.From = nil
+	t.query.FromPosition = position
 	return nil
 }
 
@@ -145,7 +154,7 @@ func (t *tracer) reach(id player.ID, after int64) error {
 		t.cutBy("players")
 		return nil
 	}
-	history, read, err := handoversOf(t.Reader, id, t.query.Period, MaxMovements-t.movements)
+	history, read, err := handoversOf(t.Reader, id, t.query, MaxMovements-t.movements)
 	t.movements += read
 	if t.movements >= MaxMovements {
 		t.cutBy("movements")
@@ -162,9 +171,18 @@ func (t *tracer) reach(id player.ID, after int64) error {
 
 // follow makes a hop of a handover, if its giver holds some of what is traced.
 func (t *tracer) follow(h Handover) error {
+	if h.isTakenBack() && h.From == t.query.Player {
+		return nil
+	}
 	hop := t.take(h)
 	switch {
 	case hop.Traced == 0:
+		return nil
+	case h.isTakenBack() && len(t.trace.TakenBack) < t.query.Limit:
+		t.trace.TakenBack = append(t.trace.TakenBack, hop)
+		return nil
+	case h.isTakenBack():
+		t.cutBy("limit")
 		return nil
 	case hop.Depth > t.query.Depth:
 		t.cutBy("depth")
@@ -174,10 +192,19 @@ func (t *tracer) follow(h Handover) error {
 		t.ahead = nil
 		return nil
 	}
-	t.trace.Hops = append(t.trace.Hops, hop)
+	if t.isListed(h) {
+		t.trace.Hops = append(t.trace.Hops, hop)
+	} else {
+		t.trace.EarlierHops++
+	}
 	key := lotKey{h.To, h.Asset}
 	t.lots[key] = append(t.lots[key], lot{amount: hop.Traced, position: h.Position, depth: hop.Depth})
 	return t.reach(h.To, h.Position)
+}
+
+func (t *tracer) isListed(h Handover) bool {
+	from, fromPosition := t.listed.Start()
+	return h.At >= from && h.Position >= fromPosition
 }
 
 // take uses up the giver's lots, oldest first. A hop is as deep as its shallowest.
@@ -214,7 +241,7 @@ func (t *tracer) pairs() ([]Pair, error) {
 		}
 		weighed[hop.pair()] = true
 		for _, h := range t.histories[hop.From] {
-			if h.pair() == hop.pair() {
+			if h.pair() == hop.pair() && t.isListed(h) {
 				scales.add(h)
 			}
 		}

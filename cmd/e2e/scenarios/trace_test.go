@@ -7,7 +7,7 @@ import (
 	"starledger/cmd/e2e/ledgertest"
 )
 
-var _ = scenario(aRewardIsTracedThroughTradesAndWagers, oneWayPairsAreListed)
+var _ = scenario(aRewardIsTracedThroughTradesAndWagers, aTraceSaysWhatWasTakenBack, oneWayPairsAreListed)
 
 // bazaar is the small game with free trades and wagers, and two ladders.
 var bazaar = small.With(
@@ -106,6 +106,11 @@ func aRewardIsTracedThroughTradesAndWagers(w world) {
 	w.hops(l.Get("trace?depth=2&duel="+duel), `["depth"]`, all[:4]...)
 	w.hops(l.Get("trace?limit=1&duel="+duel), `["limit"]`, all[0])
 	w.hops(l.Get("trace?to=2027-01-07T00:00:00Z&duel="+duel), "[]", all[:4]...)
+	const holders = `[["di","card:3",1],["di","stars",2],["eve","stars",3]]`
+	trace.Has("holders.#.[player,asset,traced]", holders, "taken_back", "[]")
+	later := l.Get("trace?from=2027-01-07T00:00:00Z&duel=" + duel)
+	w.hops(later, "[]", all[4])
+	later.Has("earlier_hops", "4", "holders.#.[player,asset,traced]", holders)
 
 	w.hops(l.Get("trace?player=bob"), "[]", "bob>eve stars 9/9 transfer@1", "bob>ann card:1 1/1 trade@1",
 		"bob>cy card:3 1/1 winnings@1", "cy>di card:3 1/1 trade@2")
@@ -113,6 +118,28 @@ func aRewardIsTracedThroughTradesAndWagers(w world) {
 	l.Get("trace?player=zed").Fails(404, "unknown_player")
 	l.Get("trace").Fails(400, "invalid_request", "either player or duel")
 	l.Get("trace?player=ann&depth=11").Fails(400, "invalid_request", "depth")
+}
+
+func aTraceSaysWhatWasTakenBack(w world) {
+	l := dealer{w.serve(bazaar).Caller}
+	l.Register("ann", "bob")
+	l.Grant("ann", 100)
+	win := func() string { return l.Finish(l.StartDuel("ann", 1), "S").Get("result.duel").Str }
+	const takenBack = "taken_back.#.[from,to,asset,traced,kind]"
+
+	// The void of one duel leaves the reward of another alone.
+	kept, voided := win(), win()
+	l.Send("void-duel", `{"duel":%q,"reason":"r"}`, voided).OK()
+	l.pay("ann", "bob", 4)
+	trace := l.Get("trace?duel=" + voided)
+	w.hops(trace, "[]")
+	trace.Has(takenBack, `[["ann","@rewards","card:3",1,"void"],["ann","@rewards","stars",5,"void"]]`, "holders", "[]")
+
+	l.Send("remove", `{"player":"bob","stars":1,"reason":"r"}`).OK()
+	l.Get("trace?duel="+kept).Has(takenBack, `[["bob","@corrections","stars",1,"removal"]]`,
+		"holders.#.[player,asset,traced,balance]", `[["ann","card:3",1,1],["ann","stars",1,101],["bob","stars",3,3]]`)
+	l.Send("remove", `{"player":"ann","stars":1,"reason":"r"}`).OK()
+	l.Get("trace?player=ann").Has("taken_back.#.from", `["bob"]`, "holders.#.player", `["bob"]`)
 }
 
 func oneWayPairsAreListed(w world) {
@@ -130,14 +157,17 @@ func oneWayPairsAreListed(w world) {
 	// No rare card has a price, so the Comet counts as the dearest card of all.
 	l.swap("di", 4, "ann", 2)
 
-	const annBob, diAnn = `{"from":"ann","to":"bob","given":130,"returned":10,"exchanges":2}`, `{"from":"di","to":"ann",` +
-		`"given":999999,"returned":20,"exchanges":1}`
+	const annBob = `{"from":"ann","to":"bob","given":130,"returned":10,"exchanges":2,` +
+		`"given_goods":{"amounts":{"stars":100},"cards":1},"returned_goods":{"cards":1}}`
+	const diAnn = `{"from":"di","to":"ann","given":999999,"returned":20,"exchanges":1,` +
+		`"given_goods":{"cards":1},"returned_goods":{"cards":1}}`
 	l.Get("one-way-pairs").OK().Has("items", "["+diAnn+","+annBob+"]", "total", "2", "from_position", "null")
 	l.Get("one-way-pairs?limit=1").OK().Has("items", "["+diAnn+"]", "total", "2")
 	l.Get("one-way-pairs?to=2027-01-07T00:00:00Z&ratio=13").OK().Has("items", "["+annBob+"]")
 	l.Get("one-way-pairs?from=2027-01-07T00:00:00Z").OK().Has("items", "["+diAnn+"]")
 	l.Get("one-way-pairs?ratio=14").OK().Has("total", "1")
-	l.Get("one-way-pairs?ratio=1").OK().Has("items.2", `{"from":"di","to":"cy","given":100,"returned":90,"exchanges":2}`)
+	l.Get("one-way-pairs?ratio=1").OK().Has("items.2", `{"from":"di","to":"cy","given":100,"returned":90,"exchanges":2,`+
+		`"given_goods":{"amounts":{"stars":100}},"returned_goods":{"amounts":{"stars":90}}}`)
 	l.Get("trace?player=ann").OK().Has("pairs", "["+diAnn+","+annBob+"]")
 
 	l.Send("void-match", `{"match":%q,"reason":"r"}`, wager).OK()

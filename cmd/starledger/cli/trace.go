@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,18 +62,17 @@ func printTrace(cmd *cobra.Command, c *client.Client, path string) error {
 		showBalances(&out, assets, string(trace.Player)+" WON", "AMOUNT", trace.Reward)
 		out.row()
 	}
-	if len(trace.Hops) == 0 {
-		out.row("Nothing was handed to another player.")
-	} else {
-		out.row("POSITION", "AT", "DEPTH", "FROM", "TO", "ASSET", "TRACED", "KIND", "CAUSE")
+	showHops(&out, assets, trace)
+	if len(trace.Holders) > 0 {
+		out.row()
+		out.row("ENDS WITH", "ASSET", "TRACED", "HAS NOW")
 	}
-	for _, hop := range trace.Hops {
-		out.row(hop.Position, hop.At, hop.Depth, hop.From, hop.To, assets.name(hop.Asset),
-			assets.amount(hop.Asset, hop.Traced)+" of "+assets.amount(hop.Asset, hop.Amount), hop.Kind, hop.Cause)
+	for _, held := range trace.Holders {
+		out.row(held.Player, assets.name(held.Asset), assets.amount(held.Asset, held.Traced), assets.amount(held.Asset, held.Balance))
 	}
 	if len(trace.Pairs) > 0 {
 		out.row()
-		showPairs(&out, trace.Pairs)
+		showPairs(&out, assets, trace.Pairs)
 	}
 	if len(trace.Bounds) > 0 {
 		defer cmd.PrintErrf("The trace goes on beyond its bounds (%s). Raise --depth or --limit, or give a shorter period.\n",
@@ -79,9 +81,31 @@ func printTrace(cmd *cobra.Command, c *client.Client, path string) error {
 	return out.print(cmd)
 }
 
+func showHops(out *columns, assets *assetReader, trace traces.Trace) {
+	if trace.EarlierHops > 0 {
+		out.row(fmt.Sprintf("Handovers before the period, which are not listed: %d.", trace.EarlierHops))
+		out.row()
+	}
+	hops := slices.Concat(trace.Hops, trace.TakenBack)
+	slices.SortStableFunc(hops, func(a, b traces.Hop) int { return cmp.Compare(a.Position, b.Position) })
+	if len(hops) > 0 {
+		out.row("POSITION", "AT", "DEPTH", "FROM", "TO", "ASSET", "TRACED", "KIND", "CAUSE")
+	} else if trace.EarlierHops == 0 {
+		out.row("Nothing was handed to another player.")
+	}
+	for _, hop := range hops {
+		out.row(hop.Position, hop.At, hop.Depth, hop.From, hop.To, assets.name(hop.Asset),
+			assets.amount(hop.Asset, hop.Traced)+" of "+assets.amount(hop.Asset, hop.Amount), hop.Kind, hop.Cause)
+	}
+}
+
 func printPairs(cmd *cobra.Command, c *client.Client, path string) error {
+	assets, err := newAssetReader(cmd, c)
+	if err != nil {
+		return err
+	}
 	var pairs traces.OneWayPairs
-	if err := c.Read(cmd.Context(), path, &pairs); err != nil {
+	if err := assets.read(path, &pairs); err != nil {
 		return err
 	}
 	if pairs.FromPosition != nil {
@@ -90,13 +114,28 @@ func printPairs(cmd *cobra.Command, c *client.Client, path string) error {
 	}
 	defer cmd.PrintErrf("%d of %d one-way pairs are listed.\n", len(pairs.Items), pairs.Total)
 	var out columns
-	showPairs(&out, pairs.Items)
+	showPairs(&out, assets, pairs.Items)
 	return out.print(cmd)
 }
 
-func showPairs(out *columns, pairs []traces.Pair) {
-	out.row("ONE WAY FROM", "TO", "GIVEN", "RETURNED", "EXCHANGES")
+func showPairs(out *columns, assets *assetReader, pairs []traces.Pair) {
+	out.row("ONE WAY FROM", "TO", "GIVEN", "RETURNED", "VALUES", "EXCHANGES")
 	for _, pair := range pairs {
-		out.row(pair.From, pair.To, pair.Given, pair.Returned, pair.Exchanges)
+		out.row(pair.From, pair.To, passed(assets, pair.GivenGoods), passed(assets, pair.ReturnedGoods),
+			fmt.Sprintf("%d to %d", pair.Given, pair.Returned), pair.Exchanges)
 	}
+}
+
+// passed shows goods such as "20.05 gold, 2 cards".
+func passed(assets *assetReader, goods traces.Passed) string {
+	var parts []string
+	for _, id := range slices.Sorted(maps.Keys(goods.Amounts)) {
+		parts = append(parts, assets.amount(string(id), goods.Amounts[id])+" "+string(id))
+	}
+	if goods.Cards == 1 {
+		parts = append(parts, "1 card")
+	} else if goods.Cards > 1 {
+		parts = append(parts, fmt.Sprint(goods.Cards, " cards"))
+	}
+	return cmp.Or(strings.Join(parts, ", "), "-")
 }
