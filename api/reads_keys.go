@@ -1,9 +1,15 @@
 package api
 
 import (
+	"strings"
+
 	"starledger/projections"
 	"starledger/projections/keys"
 )
+
+type sendersParams struct {
+	Senders string `json:"senders" maxLength:"6500" pattern:"^[ -~]*$" patternDescription:"printable ASCII" doc:"The ids of keys, with commas between."`
+}
 
 var keyReads = []*read{
 	defineRead(read{
@@ -11,5 +17,12 @@ var keyReads = []*read{
 		summary: "The realm's API keys, newest first",
 	}, func(p *PageParams, v *viewer) (projections.Page[keys.Key], error) {
 		return keys.List(v.Reader, p.paging())
+	}),
+
+	defineRead(read{
+		id: "get-sender-names", path: "/sender-names", audience: staff,
+		summary: "The names of the keys that sent some commands",
+	}, func(p *sendersParams, v *viewer) (keys.SenderNames, error) {
+		return keys.NamesOf(v.Reader, strings.Split(p.Senders, ","))
 	}),
 }

@@ -2,10 +2,15 @@ package api
 
 import (
 	"context"
+	"slices"
+	"strconv"
+	"strings"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
+	"starledger/commands"
+	"starledger/commands/catalogue"
 	"starledger/projections"
 	"starledger/projections/logsearch"
 )
@@ -39,4 +44,42 @@ type commitParams struct {
 
 func getCommit(ctx context.Context, p *commitParams, at place) (logsearch.LogEntry, error) {
 	return logsearch.EntryAt(ctx, at.realm, at.head, p.Position)
+}
+
+type actionsParams struct {
+	Positions string `json:"positions" maxLength:"2000" example:"7,12" doc:"The positions of up to 100 commits, with commas between."`
+}
+
+func getActions(ctx context.Context, p *actionsParams, at place) (logsearch.Actions, error) {
+	var positions []int64
+	for text := range strings.SplitSeq(p.Positions, ",") {
+		position, err := strconv.ParseInt(text, 10, 64)
+		if err != nil || position < 1 {
+			return logsearch.Actions{}, projections.Invalid("positions: %.20q is not a commit's position", text)
+		}
+		positions = append(positions, position)
+	}
+	if len(positions) > logsearch.MaxActions {
+		return logsearch.Actions{}, projections.Invalid("positions: there are %d, and the most is %d", len(positions), logsearch.MaxActions)
+	}
+	return logsearch.ActionsAt(ctx, at.realm, at.head, positions)
+}
+
+// logTerms are the values that the filters of a search can have.
+type logTerms struct {
+	Commands []string      `json:"commands" doc:"Every command's name, the ledger's own included."`
+	Types    []string      `json:"types" doc:"Every event type, without its version."`
+	Refusals []commit.Code `json:"refusals" doc:"Every refusal's code."`
+}
+
+func getLogTerms(context.Context, *struct{}, place) (logTerms, error) {
+	terms := logTerms{Commands: slices.Clone(commands.OwnCommands), Types: logsearch.EventNames()}
+	for _, command := range catalogue.Commands {
+		terms.Commands = append(terms.Commands, command.Name)
+		terms.Refusals = append(terms.Refusals, command.Refusals...)
+	}
+	slices.Sort(terms.Commands)
+	slices.Sort(terms.Refusals)
+	terms.Refusals = slices.Compact(terms.Refusals)
+	return terms, nil
 }

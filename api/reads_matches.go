@@ -7,6 +7,11 @@ import (
 	"starledger/projections/profiles"
 )
 
+type matchesParams struct {
+	Player player.ID `json:"player,omitzero" doc:"Only this player's matches. Unlike their results, these include the cancelled and the unfinished."`
+	UntilParams
+}
+
 type matchHistoryParams struct {
 	Player   player.ID `json:"player"`
 	Opponent player.ID `json:"opponent,omitzero" doc:"Only the matches against this player."`
@@ -41,7 +46,10 @@ var matchReads = []*read{
 	defineRead(read{
 		id: "list-matches", path: "/matches",
 		summary: "Every match, the last to start first",
-	}, func(p *PageParams, v *viewer) (projections.Page[matches.Match], error) {
+	}, func(p *matchesParams, v *viewer) (projections.Page[matches.Match], error) {
+		if p.Player != "" {
+			return matches.StartedBy(v.Reader, p.Player, p.paging())
+		}
 		return matches.List(v.Reader, p.paging())
 	}),
 

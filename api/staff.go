@@ -39,6 +39,8 @@ func defineDirectRead[P, R any](entry read, answer func(context.Context, *P, pla
 var directReads = []*directRead{
 	defineDirectRead(read{id: "search-commits", path: "/commits", summary: "Search the log, refusals included"}, searchCommits),
 	defineDirectRead(read{id: "get-commit", path: "/commits/:position", summary: "One commit"}, getCommit),
+	defineDirectRead(read{id: "get-actions", path: "/actions", summary: "Who sent some commits, and why"}, getActions),
+	defineDirectRead(read{id: "get-log-terms", path: "/log-terms", summary: "The commands, events and refusals to search for"}, getLogTerms),
 	defineDirectRead(read{
 		id:      statusID,
 		path:    "/status",

@@ -225,6 +225,9 @@ func (w *writer) consult(request *catalogue.Request, moment realm.Moment, header
 
 func (r *runner) now() calendar.Instant { return r.timeAfter(r.state.At) }
 
+// OwnCommands are the commands of commits that are not in the catalogue.
+var OwnCommands = []string{"create-realm", electCommand, "expire", "move-clock", RestoreCommand}
+
 // ownHeader starts the header of a commit that the ledger makes by itself.
 func (r *runner) ownHeader(command string, at calendar.Instant) commit.Header {
 	return commit.Header{

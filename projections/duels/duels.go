@@ -7,6 +7,7 @@ import (
 
 	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/calendar"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
@@ -32,18 +33,22 @@ type Duel struct {
 	Stars         int64           `json:"stars" doc:"The stars that were paid."`
 	StarsWithheld int64           `json:"stars_withheld" doc:"The stars that a limit or the ceiling had no room for."`
 	Void          *voids.Voiding  `json:"void" doc:"Its void, or null if no admin has undone it."`
+
+	// Allowance is as it was at the start, which is what counts.
+	limits.Allowance
 }
 
 const selectDuels = `
 	select s.position, s.duel, s.player, s.opponent, s.kind, s.tier, s.rules, s.at, e.at, coalesce(e.outcome, 'open'),
-		coalesce(e.rank, ''), coalesce(e.axis, ''), e.card, coalesce(e.stars, 0), coalesce(e.stars_withheld, 0), coalesce(v.details, '')
+		coalesce(e.rank, ''), coalesce(e.axis, ''), e.card, coalesce(e.stars, 0), coalesce(e.stars_withheld, 0), coalesce(v.details, ''),
+		s.allowance
 	from duel_starts s left join duel_ends e on e.duel = s.duel left join voids v on v.subject = s.duel `
 
 func scanDuel(row projections.Row) (position int64, d Duel, err error) {
-	var void string
+	var void, allowance string
 	err = row.Scan(&position, &d.Duel, &d.Player, &d.Opponent, &d.Kind, &d.Tier, &d.Rules, &d.StartedAt, &d.EndedAt, &d.Outcome,
-		&d.Rank, &d.Axis, &d.Card, &d.Stars, &d.StarsWithheld, &void)
-	err = cmp.Or(err, projections.FromJSON(void, &d.Void))
+		&d.Rank, &d.Axis, &d.Card, &d.Stars, &d.StarsWithheld, &void, &allowance)
+	err = cmp.Or(err, projections.FromJSON(void, &d.Void), projections.FromJSON(allowance, &d.Allowance))
 	return position, d, err
 }
 

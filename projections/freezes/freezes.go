@@ -46,24 +46,27 @@ type FreezeRecord struct {
 	Player player.ID `json:"player"`
 	Name   *string   `json:"name" doc:"The display name, or null if there is none."`
 	freeze.Freeze
-	Seconds int64    `json:"seconds" doc:"How long it lasted, or has lasted so far."`
-	Quits   int      `json:"quits" doc:"How often the player quit during it."`
-	Release *Release `json:"release" doc:"Null while the freeze is in force."`
+	Position int64    `json:"position" doc:"The position of the commit that began it, which says who sent that."`
+	Seconds  int64    `json:"seconds" doc:"How long it lasted, or has lasted so far."`
+	Quits    int      `json:"quits" doc:"How often the player quit during it."`
+	Release  *Release `json:"release" doc:"Null while the freeze is in force."`
 }
 
 // Release is the end of a freeze.
 type Release struct {
-	At      calendar.Instant `json:"at" doc:"When the freeze ended."`
-	Staff   *player.ID       `json:"staff" doc:"Null for the console, or if the freeze ran out."`
-	Server  presence.Server  `json:"server" doc:"Where the order was given, or if it ran out, where it began."`
-	Reason  string           `json:"reason,omitzero" doc:"The words of whoever released the player, if they gave any."`
-	Expired bool             `json:"expired" doc:"True if a timed freeze ran out."`
+	Position int64            `json:"position" doc:"The position of the commit that ended it."`
+	At       calendar.Instant `json:"at" doc:"When the freeze ended."`
+	Staff    *player.ID       `json:"staff" doc:"Null for the console, or if the freeze ran out."`
+	Server   presence.Server  `json:"server" doc:"Where the order was given, or if it ran out, where it began."`
+	Reason   string           `json:"reason,omitzero" doc:"The words of whoever released the player, if they gave any."`
+	Expired  bool             `json:"expired" doc:"True if a timed freeze ran out."`
 }
 
 const selectFreezes = `
 	select f.position, f.player, (select p.name from players p where p.player = f.player), f.id, f.staff, f.server,
 	coalesce(f.reason, ''), f.since, f.until,
-		f.quits, f.released_at, f.released_by, coalesce(f.released_server, ''), coalesce(f.release_reason, ''), coalesce(f.expired, false)
+		f.quits, f.released_at, f.released_by, coalesce(f.released_server, ''), coalesce(f.release_reason, ''), coalesce(f.expired, false),
+		coalesce(f.released_in, 0)
 	from freezes f `
 
 func scanFreeze(now calendar.Instant) func(projections.Row) (int64, FreezeRecord, error) {
@@ -71,7 +74,8 @@ func scanFreeze(now calendar.Instant) func(projections.Row) (int64, FreezeRecord
 		var release Release
 		var releasedAt *calendar.Instant
 		err = row.Scan(&position, &f.Player, &f.Name, &f.Freeze.Freeze, &f.Staff, &f.Server, &f.Reason, &f.Since, &f.Until,
-			&f.Quits, &releasedAt, &release.Staff, &release.Server, &release.Reason, &release.Expired)
+			&f.Quits, &releasedAt, &release.Staff, &release.Server, &release.Reason, &release.Expired, &release.Position)
+		f.Position = position
 		if releasedAt != nil {
 			release.At = *releasedAt
 			f.Release = &release

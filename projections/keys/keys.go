@@ -50,3 +50,22 @@ func List(r *projections.Reader, paging projections.Paging) (projections.Page[Ke
 			return position, k, err
 		})
 }
+
+var nameLookup = projections.NewLookup(`with wanted (id) as (values %s)
+	select k.id, k.name from wanted w cross join api_keys k where k.id = w.id`, projections.Text)
+
+// SenderNames are the names of some keys.
+type SenderNames struct {
+	Names map[string]string `json:"names" doc:"By the key's id, revoked or not. An id that is no key of the realm is left out."`
+}
+
+// NamesOf looks up the names of keys.
+func NamesOf(r *projections.Reader, ids []string) (SenderNames, error) {
+	found := SenderNames{Names: map[string]string{}}
+	return found, nameLookup.Run(r, projections.TextKeys(ids), func(row projections.Row) error {
+		var id, name string
+		err := row.Scan(&id, &name)
+		found.Names[id] = name
+		return err
+	})
+}

@@ -37,6 +37,7 @@ type LogEntry struct {
 	Players  []player.ID          `json:"players" doc:"The players whom its events name."`
 	Servers  []presence.Server    `json:"servers,omitempty" doc:"The game servers that its events name."`
 	Refusal  commit.Code          `json:"refusal,omitzero" doc:"The code, if the rules refused the command."`
+	Reason   string               `json:"reason,omitzero" doc:"The sender's own words. Absent if its events have none."`
 	Result   jsontext.Value       `json:"result,omitzero" doc:"The answer that the command got, less any API key."`
 	Events   []commit.StoredEvent `json:"events" doc:"What happened, in order, as it is stored."`
 	Previous commit.Hash          `json:"previous" doc:"The hash of the commit before, or 64 zeros for the first."`
@@ -47,7 +48,7 @@ func entryOf(c *commit.Commit, record commit.Record) LogEntry {
 	entry := LogEntry{
 		Position: c.Position, At: c.At, Command: c.Command, Sender: c.Sender, Key: c.Key, Rules: c.Rules,
 		Players: realm.PlayersOf(c.Events), Servers: realm.ServersOf(c.Events),
-		Result: c.Result, Events: record.Events, Previous: c.Previous, Hash: c.Hash,
+		Reason: reasonOf(record.Events), Result: c.Result, Events: record.Events, Previous: c.Previous, Hash: c.Hash,
 	}
 	if refusal := c.Refusal(); refusal != nil {
 		entry.Refusal = refusal.Code

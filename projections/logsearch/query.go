@@ -53,20 +53,27 @@ func newMatcher(q Query) (*matcher, error) {
 	if q.Type == "" {
 		return m, nil
 	}
-	var names []string
 	for _, event := range realm.Events {
 		name, _, _ := strings.Cut(event.EventType(), ".")
-		names = append(names, name)
 		if strings.EqualFold(q.Type, name) || strings.EqualFold(q.Type, event.EventType()) {
 			m.types = append(m.types, event.EventType())
 			m.texts = append(m.texts, `"`+name+".")
 		}
 	}
 	if len(m.types) == 0 {
-		slices.Sort(names)
-		return nil, projections.Invalid("type: no event is called %q; there are %s", q.Type, strings.Join(slices.Compact(names), ", "))
+		return nil, projections.Invalid("type: no event is called %q; there are %s", q.Type, strings.Join(EventNames(), ", "))
 	}
 	return m, nil
+}
+
+// EventNames returns every event type without its version, in order.
+func EventNames() (names []string) {
+	for _, event := range realm.Events {
+		name, _, _ := strings.Cut(event.EventType(), ".")
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func quoted(texts ...string) (values [][]byte) {

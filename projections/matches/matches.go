@@ -10,6 +10,7 @@ import (
 	"starledger/aggregates/presence"
 	"starledger/aggregates/wager"
 	"starledger/projections"
+	"starledger/projections/players"
 	"starledger/projections/voids"
 )
 
@@ -59,6 +60,12 @@ func scanMatch(row projections.Row) (key int64, m Match, err error) {
 func List(r *projections.Reader, paging projections.Paging) (projections.Page[Match], error) {
 	return projections.ReadLatest(r, "matches", paging,
 		`select m.position, `+matchColumns+`from matches m where m.position <= $1 order by m.position desc limit $2`, scanMatch)
+}
+
+// StartedBy returns a page of all that a player has started, cancelled ones too, the last to start first.
+func StartedBy(r *projections.Reader, id player.ID, paging projections.Paging) (projections.Page[Match], error) {
+	return players.History(r, id, "matches", paging, `select a.position, `+matchColumns+`from activities a cross join matches m
+		where a.player = $3 and a.position <= $1 and a.kind = 'match' and m.id = a.id order by a.position desc limit $2`, scanMatch)
 }
 
 // MatchDetail is a match with its attempts.

@@ -31,6 +31,8 @@ type PublishedRules struct {
 	Publication
 	Changes []ruleset.Change `json:"changes" doc:"The first 1,000 differences from the version before."`
 	Rules   ruleset.RuleSet  `json:"rules" doc:"The rule set, with its defaults filled in."`
+
+	Timezone calendar.Zone `json:"timezone" doc:"The IANA name of its zone. An old rule set may spell that otherwise, such as America//Lima."`
 }
 
 // Stored is a version as the views have it. Showing it is slow if it is large, and
@@ -71,6 +73,7 @@ func (s Stored) Show(withPasswords bool) (PublishedRules, error) {
 		published.Rules = *s.Rules.WithoutPasswords()
 		published.Digest = ""
 	}
+	published.Timezone = s.Rules.Timezone.Standard()
 	err := json.Unmarshal([]byte(s.changes), &published.Changes)
 	return published, err
 }

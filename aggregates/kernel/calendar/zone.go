@@ -52,6 +52,9 @@ func (z Zone) meaning() string {
 	return ""
 }
 
+// Standard returns the IANA name of a stored zone, which is the only one that other programs know.
+func (z Zone) Standard() Zone { return cmp.Or(Zone(z.meaning()), z) }
+
 // locations caches Location. It is bounded by the names in published rule sets.
 var locations sync.Map
 

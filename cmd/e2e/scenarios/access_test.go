@@ -48,7 +48,7 @@ var routesByReach = map[reach]string{
 		~/exchanges ~/receipts receipts/{id}`,
 	staffOnly: `~/void-plan keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
 		`metrics webhooks webhooks/{id}/deliveries ` +
-		`status rules/diff rules/files ` +
+		`actions log-terms sender-names status rules/diff rules/files rules/settings ` +
 		`jobs jobs/{job} jobs/{job}/refusals`,
 	players: `POST:commands POST:previews POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat`,
 	admins:  `POST:rebuild POST:rules/check`,

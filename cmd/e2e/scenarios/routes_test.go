@@ -63,6 +63,8 @@ var sampleQueries = map[string]string{
 	"commits":                  "order=oldest&to_position=6",
 	"player-search":            "q=a",
 	"player-names":             "players=ann,bob",
+	"sender-names":             "senders=root",
+	"actions":                  "positions=1,2",
 	"rules/diff":               "from=1",
 	"trace":                    "player=ann",
 }

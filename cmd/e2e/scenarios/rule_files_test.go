@@ -19,15 +19,16 @@ func TestALogWithAHostsZoneNamesStillWorks(t *testing.T) {
 	importExport(t, options, log, false)
 	l := ledgertest.Serve(t, options)
 
-	for i, c := range []struct{ zone, day, midnight string }{
-		{`"America//Lima"`, "2027-07-01", "2027-07-02T05:00:00Z"},
-		{`"posixrules"`, "2027-07-05", "2027-07-06T04:00:00Z"},
-		{`"right/Asia/Tokyo"`, "2027-07-10", "2027-07-10T15:00:00Z"},
-		{`"posix/./Europe/Lisbon"`, "2027-07-15", "2027-07-15T23:00:00Z"},
+	for i, c := range []struct{ zone, meant, day, midnight string }{
+		{`"America//Lima"`, `"America/Lima"`, "2027-07-01", "2027-07-02T05:00:00Z"},
+		{`"posixrules"`, `"America/New_York"`, "2027-07-05", "2027-07-06T04:00:00Z"},
+		{`"right/Asia/Tokyo"`, `"Asia/Tokyo"`, "2027-07-10", "2027-07-10T15:00:00Z"},
+		{`"posix/./Europe/Lisbon"`, `"Europe/Lisbon"`, "2027-07-15", "2027-07-15T23:00:00Z"},
 	} {
 		l.Clock(c.day + "T12:00:00Z")
 		l.Send("publish-rules", `{"version":%d}`, i+1).OK()
 		l.Get("rules").OK().Has("rules.timezone", c.zone, "digest", l.Get("rules?version=%d", i+1).Get("digest").Raw)
+		l.Get("rules").Has("timezone", c.meant)
 		l.Win("ann", 1, "B").Has("result.card", "1")
 		l.Get("players/ann/limits").OK().Has("items.0.used", "1", "items.0.resets_at", `"`+c.midnight+`"`)
 	}
