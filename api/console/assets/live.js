@@ -1,7 +1,8 @@
 // The live feed of the overview.
 
 import { fill, h, joined } from './dom.js';
-import { clock, goods, words } from './format.js';
+import { goods, time, words } from './format.js';
+import { who } from './parts/who.js';
 import { commitLink, player, realm } from './realm.js';
 import { badge, button, empty, panel } from './ui.js';
 
@@ -13,19 +14,29 @@ const RETRY_MS = 3000;
 /** The server sends a keep-alive after 10 s of silence. */
 const DEAD_AFTER_MS = 30_000;
 
+const dataOf = ({ events }, ...types) => events.filter((event) => types.includes(event.type.split('.')[0])).map((event) => event.data);
+
+/** @returns {(import('starledger').Moved | import('starledger').CurrencyMoved)[]} */
+export const movesOf = (commit) => dataOf(commit, 'AssetsMoved', 'CurrencyMoved');
+
 /** What a commit moved, in a few words. */
-export function outcomeOf({ events }) {
-  const dataOf = (type) => events.filter((event) => event.type.startsWith(`${type}.`)).map((event) => event.data);
-  const [refusal] = dataOf('CommandRefused');
+export function outcomeOf(commit) {
+  const [refusal] = dataOf(commit, 'CommandRefused');
   if (refusal) return badge(`Refused: ${words(refusal.code).toLowerCase()}`, 'warn');
-  const moves = [...dataOf('AssetsMoved'), ...dataOf('CurrencyMoved')];
+  const moves = movesOf(commit);
   return joined(moves.slice(0, 3).map((moved) => h('span', goods(moved, 2))).concat(moves.length > 3 ? ['…'] : []), ' · ');
 }
 
 export const playersOf = ({ players }) => joined(players.slice(0, 3).map((id) => player(id)).concat(players.length > 3 ? ['…'] : []));
 
-const entryOf = (commit) => h('li', { 'data-position': commit.position }, clock(commit.at),
-  h('span', h('b', words(commit.command)), ' ', playersOf(commit), ' ', h('span.muted', outcomeOf(commit))), commitLink(commit.position));
+function reasonOf({ events, sender }) {
+  const reason = events.find(({ data }) => data.reason)?.data.reason;
+  return reason && h('small', who(sender), ': ', h('bdi', reason));
+}
+
+const entryOf = (commit) => h('li', { 'data-position': commit.position }, time(commit.at),
+  h('span', h('b', words(commit.command)), ' ', playersOf(commit), ' ', h('span.muted', outcomeOf(commit)), reasonOf(commit)),
+  commitLink(commit.position));
 
 /** Reads server-sent events until the stream ends, and returns the server's cause, if it gave one. */
 async function readStream(response, each) {
@@ -43,8 +54,8 @@ async function readStream(response, each) {
   }
 }
 
-/** A panel with the latest commits, which follows the realm until signal aborts. */
-export function liveFeed(signal) {
+/** A panel with the latest commits, which follows the realm until signal aborts. It calls changed after each new one. */
+export function liveFeed(signal, changed) {
   const { api } = realm;
   const entries = h('ol.feed');
   const none = empty('Nothing has happened yet', 'Commands from game servers appear here as they are committed.');
@@ -58,6 +69,7 @@ export function liveFeed(signal) {
     const last = Number(entries.firstChild?.dataset.position ?? 0);
     const fresh = waiting.map((text) => JSON.parse(text)).filter((commit) => commit.position > last && !commit.events[0]?.type.startsWith('ClockMoved'));
     waiting = [];
+    if (fresh.length) changed();
     entries.prepend(...fresh.slice(-SHOWN).reverse().map(entryOf));
     while (entries.children.length > SHOWN) entries.lastChild.remove();
     none.hidden = entries.children.length > 0;

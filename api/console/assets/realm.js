@@ -21,7 +21,8 @@ export async function loadRules() {
     // A restored log may have given the version's number to another rule set.
     if (latest.version === into.version && latest.published_at === into.publishedAt) return;
   }
-  const [{ rules, version, published_at: publishedAt }, { items }] = await Promise.all([into.api.read('rules'), into.api.read('currencies')]);
+  const [{ rules, version, published_at: publishedAt, timezone }, { items }] = await Promise.all([into.api.read('rules'), into.api.read('currencies')]);
+  rules.timezone = timezone;
   into.currencies = new Map(items.map((currency) => [currency.id, currency]));
   Object.assign(into, { rules, version, publishedAt, cards: new Map((rules.cards ?? []).map((card) => [card.id, card])) });
 }

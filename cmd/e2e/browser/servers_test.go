@@ -21,7 +21,7 @@ func TestStaffSeeWhichServersAreAlive(t *testing.T) {
 	l.Join("bob", "old-hub", "")
 	l.Clock("2027-01-06T17:00:30Z")
 	b.visit("servers")
-	b.sees("lobby-1", "Every 1m", "old-hub", markup)
+	b.sees("lobby-1", "Every 1 min", "old-hub", markup)
 	b.look("servers")
 
 	b.click("Lost")

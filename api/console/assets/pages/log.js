@@ -1,98 +1,159 @@
-// The log: its search, one commit, and its export.
+// @ts-check
+// The log: its search, and one commit.
 
-import { fill, h, joined } from '../dom.js';
+import { path, queryOf } from '../api.js';
+import { movesTable } from '../corrections.js';
+import { h, joined } from '../dom.js';
 import { exactTime, instantOf, number, time, words } from '../format.js';
-import { outcomeOf, playersOf } from '../live.js';
+import { movesOf, outcomeOf, playersOf } from '../live.js';
 import { list } from '../parts/list.js';
+import { choicePicker, playerOption, playerPicker } from '../parts/pickers.js';
+import { inWords, refusal } from '../parts/refusals.js';
+import { alike, search } from '../parts/search.js';
+import { BUILT_IN, who, whoAndWhy } from '../parts/who.js';
 import { commitLink, link, player, realm, reference } from '../realm.js';
-import { button, facts, failure, field, filters, form, heading, linkButton, panel, save } from '../ui.js';
-import { senders } from './manage.js';
+import { facts, field, filters, heading, linkButton, notice, panel } from '../ui.js';
 
-const TEXT_FILTERS = [
-  ['player', 'Player’s id'], ['command', 'Command', 'grant'], ['type', 'Event type', 'AssetsMoved'], ['id', 'Trade, draw or other id'],
-  ['sender', 'Sender', 'A key’s id, or root'], ['refusal', 'Refusal', 'player_frozen'], ['key', 'Idempotency key'],
-];
+/** @import {Found, GameServer, Key, LogEntry, LogTerms} from 'starledger' */
+/** @import {Option} from '../parts/combobox.js' */
+/** @import {Column, Content, Page, Values} from '../parts/types.js' */
 
+const MAX_OFFERED = 12;
+
+/** @param {Values} query */
 export const periodFields = (query) => [
-  field('From', 'from', { type: 'datetime-local', value: query.from }), field('Before', 'to', { type: 'datetime-local', value: query.to }),
+  field('From', 'from', { type: 'datetime-local', value: query.from }),
+  field('Before', 'to', { type: 'datetime-local', value: query.to }),
 ];
 
+/**
+ * A list of the views, which the log can do without.
+ * @param {string} read
+ * @param {object} params
+ * @returns {Promise<any[]>}
+ */
+const itemsOf = (read, params) => (realm.rules ? realm.api.read(read, params).then(({ items }) => items, () => []) : Promise.resolve([]));
+
+/**
+ * The players whom a text may mean.
+ * @param {string} [typed]
+ * @returns {Promise<Option[]>}
+ */
+export async function playersMeant(typed) {
+  /** @type {Found['items']} */
+  const found = typed?.trim() ? await itemsOf('player-search', { q: typed, limit: MAX_OFFERED }) : [];
+  return found.map(playerOption);
+}
+
+/**
+ * Finds what a filter's text means, so that a name or a screen's word serves as well as an id.
+ * @param {Values} query
+ * @param {string} name
+ * @param {Option[]} options
+ * @returns {{value?: string, question?: Content}} It asks if the text may mean several things.
+ */
+export function meaningOf(query, name, options) {
+  const typed = query[name]?.trim();
+  if (!typed || options.some(({ value }) => value === typed)) return { value: typed };
+  const matching = search(typed, options, ({ label, value }) => [label, value]);
+  const whole = matching.filter(({ label }) => alike(label, typed));
+  const meant = whole.length ? whole : matching;
+  if (meant.length <= 1) return { value: meant[0]?.value ?? typed };
+  const choices = meant.slice(0, MAX_OFFERED).map(({ value, label, note }) =>
+    h('a', { href: location.pathname + queryOf({ ...query, [name]: value }) }, h('bdi', label), note && ` (${note})`));
+  return { value: typed, question: notice('info', h('p', `Which ${name} is “${typed}”? `, joined(choices, ' · '))) };
+}
+
+/**
+ * @param {Values} query
+ * @returns {Promise<Record<string, Option[]>>}
+ */
+async function optionsFor(query) {
+  /** @type {[LogTerms, Key[], GameServer[], Option[]]} */
+  const [terms, keys, servers, players] = await Promise.all([
+    realm.api.read('log-terms'), itemsOf('keys', { limit: 1000 }), itemsOf('servers', { limit: 1000 }), playersMeant(query.player),
+  ]);
+  /** @param {string} code */
+  const coded = (code) => ({ value: code, label: words(code) });
+  return {
+    player: players,
+    command: terms.commands.map(coded),
+    sender: [
+      ...keys.map(({ id, name, role, revoked_at: revoked }) => ({ value: id, label: name, note: `${revoked ? 'revoked ' : ''}${role} ${id}` })),
+      ...[...BUILT_IN].map(([value, label]) => ({ value, label })),
+    ],
+    refusal: terms.refusals.map(coded),
+    type: terms.types.map((type) => ({ value: type, label: words(type.replace(/(?<=.)[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)) })),
+    server: servers.map(({ server }) => ({ value: server, label: server })),
+  };
+}
+
+const CHOICES = [['command', 'Command'], ['sender', 'Sent by'], ['refusal', 'Refusal'], ['type', 'Event'], ['server', 'Game server']];
+
+/** @type {Column<LogEntry>[]} */
+const COLUMNS = [
+  ['Commit', (c) => commitLink(c.position)],
+  ['When', (c) => time(c.at)],
+  ['Command', (c) => words(c.command)],
+  ['Players', playersOf],
+  ['Outcome', outcomeOf],
+  ['Who and why', whoAndWhy, 'text'],
+];
+
+/** @param {object} params */
+async function commitsWith(params) {
+  try {
+    return await list('commits', params, COLUMNS, {
+      none: ['No commit matches', 'A commit must meet every filter. An id or a key must be given whole.'],
+      more: (page) => (page.items.length ? 'Show more' : `Nothing yet: search the other ${number(page.remaining)} commits`),
+    });
+  } catch (error) {
+    const failed = /** @type {import('../parts/types.js').Failure} */ (error);
+    if (failed.status !== 400) throw error;
+    return refusal(failed);
+  }
+}
+
+/** @param {Page} page */
 export async function log({ query }) {
-  const params = { ...Object.fromEntries(TEXT_FILTERS.map(([name]) => [name, query[name]?.trim()])), order: query.order };
-  const sender = await senders();
-  const found = await list('commits', { ...params, from: instantOf(query.from), to: instantOf(query.to) }, [
-    ['Commit', (c) => commitLink(c.position)],
-    ['When', (c) => time(c.at)],
-    ['Command', (c) => words(c.command)],
-    ['Sender', (c) => sender(c.sender)],
-    ['Players', playersOf],
-    ['Outcome', outcomeOf],
-  ], {
-    none: ['No commit matches', 'A commit must meet every filter. Each takes a whole value, not a part of one.'],
-    more: (page) => (page.items.length ? 'Show more' : `Nothing yet: search the other ${number(page.remaining)} commits`),
-  }).catch((error) => {
-    if (error.status !== 400) throw error;
-    return failure(error);
-  });
+  const options = await optionsFor(query);
+  const meanings = Object.keys(options).map((name) => ({ name, ...meaningOf(query, name, options[name]) }));
+  const meant = Object.fromEntries(meanings.map(({ name, value }) => [name, value]));
+  const questions = meanings.map(({ question }) => question).filter(Boolean);
+  const others = { id: query.id?.trim(), key: query.key?.trim(), order: query.order, from: instantOf(query.from), to: instantOf(query.to) };
   return [
-    heading('Log', 'Every command that the ledger decided, refusals included.'),
+    heading('Log', `Every command that the ledger decided, refusals included. Times are in ${realm.rules?.timezone ?? 'UTC'}.`),
     panel(null, filters('Search', [
-      TEXT_FILTERS.map(([name, label, placeholder]) => field(label, name, { value: query[name], placeholder })), periodFields(query),
+      playerPicker('Player', 'player', { value: meant.player }),
+      CHOICES.map(([name, label]) => choicePicker(label, name, options[name], { value: meant[name], free: true })),
+      field('A trade’s id, ref or other', 'id', { value: query.id }), field('Idempotency key', 'key', { value: query.key }), periodFields(query),
       field('Order', 'order', { value: query.order ?? '', options: [['', 'Newest first'], ['oldest', 'Oldest first']] }),
     ])),
-    panel(null, found),
+    questions.length ? questions : panel(null, await commitsWith({ ...meant, ...others })),
   ];
 }
 
+/** @param {unknown} value */
 const json = (value) => h('pre', { tabindex: 0 }, JSON.stringify(value, null, 2));
 
+/** @param {Page} page */
 export async function commit({ id }) {
-  const [c, sender, { position: head }] = await Promise.all([realm.api.read(`commits/${encodeURIComponent(id)}`), senders(), realm.api.read('status')]);
-  const about = new Set(c.events.flatMap(({ data }) => [data.duel, data.trade, data.match, data.draw, data.receipt]).filter((value) => typeof value === 'string'));
+  /** @type {[LogEntry, {position: number}]} */
+  const [c, { position: head }] = await Promise.all([realm.api.read(path`commits/${id}`), realm.api.read('status')]);
+  const data = c.events.map((event) => /** @type {Record<string, any>} */ (event.data));
+  const about = new Set(data.flatMap((d) => [d.duel, d.trade, d.match, d.draw, d.receipt]).filter((value) => typeof value === 'string'));
+  const moves = movesOf(c);
   return [
     heading(`Commit ${c.position}`, words(c.command),
       c.position > 1 && linkButton(`log/${c.position - 1}`, '← Earlier'), c.position < head && linkButton(`log/${c.position + 1}`, 'Later →')),
+    c.refusal && notice('warn', h('strong', 'Refused. '), inWords(data[0].detail)),
     panel(null, facts(
-      ['When', exactTime(c.at)], ['Sender', link('log', sender(c.sender), { sender: c.sender })],
-      ['Players', c.players.length > 0 && joined(c.players.map((one) => player(one)))], ['About', about.size > 0 && joined([...about].map(reference))],
-      c.refusal && ['Outcome', outcomeOf(c)], ['Rule set', link(`versions/${c.rules}`, `Version ${c.rules}`)],
+      ['When', exactTime(c.at)], ['Sent by', link('log', who(c.sender), { sender: c.sender })], ['Reason', c.reason && h('bdi', c.reason)],
+      ['Players', c.players.length > 0 && joined(c.players.map((one) => player(one)))],
+      ['Game servers', c.servers && joined(c.servers.map((server) => link('log', h('bdi', server), { server })))],
+      ['About', about.size > 0 && joined([...about].map(reference))], ['Rule set', link(`versions/${c.rules}`, `Version ${c.rules}`)],
       ['Idempotency key', c.key && h('code', c.key)], ['Hash', h('code', c.hash)], ['Hash before', h('code', c.previous)])),
-    h('div.columns.top', c.events.map((event) => panel(event.type, json(event.data))), c.result && panel('The answer', json(c.result))),
-  ];
-}
-
-export async function exportPage() {
-  const { api, id } = realm;
-  const { position: head } = await api.read('status');
-  const [note, trouble] = [h('div.stack'), h('div.stack')];
-  const sign = async () => {
-    try {
-      const text = await (await api.open('checkpoint')).text();
-      save(`${id}.checkpoint`, text);
-      fill(note, h('pre', text));
-    } catch (error) {
-      fill(note, failure(error));
-    }
-  };
-  // A link streams to the disk, where a script would hold the whole log in memory.
-  const download = ({ first, last }) => {
-    if (last && Number(last) < Number(first)) return fill(trouble, failure(new Error('the last commit is before the first')));
-    fill(trouble);
-    return h('a', { href: api.downloadURL('export', { after: first > 1 && first - 1, until: last }), download: `${id}.jsonl` }).click();
-  };
-  const bounds = { type: 'number', min: 1, max: head };
-  return [
-    heading('Export', 'Take the history away, and check it without trusting this server.'),
-    h('div.columns.top',
-      panel('1. A checkpoint',
-        h('p', 'A signed note of the realm, its position and its hash. Keep it elsewhere: it exposes a log that is later cut or rewritten.'),
-        h('div.row', button('Download a checkpoint', sign, 'primary')), note),
-      panel('2. The log',
-        h('p', `JSON Lines, one commit a line. The log has ${number(head)} commits.`),
-        form('stack', download,
-          h('div.fields', field('First commit', 'first', { ...bounds, placeholder: 1 }), field('Last commit', 'last', { ...bounds, placeholder: 'The latest' })),
-          h('div.row', h('button.primary', 'Download the log'))), trouble)),
-    panel('3. Verify them offline', h('pre', `starledger verify ${id}.jsonl --checkpoint ${id}.checkpoint`),
-      h('p.muted', 'This needs the log from its first commit. For a large one, ', h('code', 'starledger export'), ' resumes after a break.')),
+    moves.length > 0 && panel('What moved', movesTable(moves)),
+    h('div.columns.top', c.events.map((event) => panel(event.type, json(event.data))), c.result ? panel('The answer', json(c.result)) : null),
   ];
 }

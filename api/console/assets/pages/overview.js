@@ -6,6 +6,7 @@ import { commitLink, currency, link, realm } from '../realm.js';
 import { badge, facts, failure, heading, panel, stats, table, tabs } from '../ui.js';
 
 const HEALTH_EVERY_MS = 5000;
+const FIGURES_EVERY_MS = 3000;
 const SPANS = [['7', '7 days'], ['30', '30 days'], ['90', '90 days'], ['365', 'Year']];
 
 const sum = (items, key) => items.reduce((total, item) => total + item[key], 0);
@@ -79,13 +80,16 @@ async function economy(span, query) {
   };
   const has = (feature) => !realm.rules || realm.rules[feature] || total[feature] > 0;
   const between = ['trades', 'matches'].filter(has);
+  const moved = (key) => [`${name} ${key}`, id === 'stars' ? stars(sum(figures, key)) : amountOf(id, sum(figures, key)), `in ${count(days.length, 'day')}`];
+  const flows = await flowsByKind(days[0].day, id);
+  if (flows.length > 1) flows.push({ kind: 'In all', created: sum(flows, 'created'), destroyed: sum(flows, 'destroyed'), total: true });
   const byKind = panel(ids.length > 1 ? `Sources and sinks of ${some}` : 'Sources and sinks by kind', table([
     ['Kind', (flow) => flow.kind], ['Created', (flow) => flow.created > 0 && amountOf(id, flow.created), 'number'],
     ['Destroyed', (flow) => flow.destroyed > 0 && amountOf(id, flow.destroyed), 'number'],
-  ], await flowsByKind(days[0].day, id), { compact: true, none: [`No ${some} moved in these days`] }));
+  ], flows, { compact: true, marked: (flow) => flow.total, none: [`No ${some} moved in these days`] }));
   return [byKind, [
     stats(
-      ...ids.map(inPlay), ['Players', number(total.players), lately('players')],
+      ...ids.map(inPlay), moved('created'), moved('destroyed'), ['Players', number(total.players), lately('players')],
       ...['duels', 'trades', 'matches'].filter(has).map((feature) => [words(feature), number(total[feature]), lately(feature)])),
     ids.length > 1 && tabs('Currency', query, 'currency', id, ids.map((one) => [one, currency(one).name])),
     h('div.columns',
@@ -104,10 +108,27 @@ async function economy(span, query) {
 
 export async function overview({ query, signal }) {
   const span = query.days ?? '30';
-  const [[byKind, figures], stores] = await Promise.all([economy(span, query).catch((error) => [null, failure(error)]), health(signal)]);
+  const [figures, byKind] = [h('div.stack.figures'), h('div')];
+  const draw = async () => {
+    const [kinds, all] = await economy(span, query).catch((error) => [null, failure(error)]);
+    fill(figures, all);
+    fill(byKind, kinds);
+  };
+  const [stores] = await Promise.all([health(signal), draw()]);
+
+  // The figures follow the feed, but not while somebody is reading a chart.
+  let [stale, drawing] = [false, false];
+  const following = setInterval(async () => {
+    if (!stale || drawing || figures.matches(':focus-within, :has(.plot:hover)')) return;
+    [stale, drawing] = [false, true];
+    await draw();
+    drawing = false;
+  }, FIGURES_EVERY_MS);
+  if (signal.aborted) clearInterval(following);
+  signal.addEventListener('abort', () => clearInterval(following));
   return [
     heading('Overview', realm.rules && `Days and times are in ${realm.rules.timezone}.`, tabs('Period', query, 'days', span, SPANS)),
     figures,
-    h('div.columns.top', liveFeed(signal), h('div.stack', stores, byKind)),
+    h('div.columns.top', liveFeed(signal, () => (stale = true)), h('div.stack', stores, byKind)),
   ];
 }

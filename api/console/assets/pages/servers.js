@@ -4,18 +4,13 @@
 import { h } from '../dom.js';
 import { exactTime, words } from '../format.js';
 import { list } from '../parts/list.js';
+import { lengthOf } from '../parts/refusals.js';
+import { link } from '../realm.js';
 import { badge, heading, panel, tabs } from '../ui.js';
 
-/**
- * @typedef {object} GameServer
- * @property {string} server
- * @property {keyof typeof TONES} status
- * @property {string | null} heartbeat
- * @property {number} players
- * @property {string | null} started_at
- * @property {string | null} ended_at
- */
+/** @import {GameServer} from 'starledger' */
 
+/** @type {Record<string, string>} */
 const TONES = { alive: 'good', unwatched: 'info', stopped: '', lost: 'bad' };
 
 /** @type {import('../parts/types.js').Column<GameServer>[]} */
@@ -23,9 +18,10 @@ const COLUMNS = [
   ['Server', (s) => h('bdi', s.server), 'text'],
   ['Status', (s) => badge(words(s.status), TONES[s.status])],
   ['Players', (s) => s.players, 'number'],
-  ['Heartbeat', (s) => s.heartbeat && `Every ${s.heartbeat}`],
+  ['Heartbeat', (s) => s.heartbeat && `Every ${lengthOf(s.heartbeat)}`],
   ['Started', (s) => exactTime(s.started_at)],
   ['Ended', (s) => exactTime(s.ended_at)],
+  ['', (s) => link('log', 'Log', { server: s.server }), 'number'],
 ];
 
 /** @param {{query: {status?: string}}} page */

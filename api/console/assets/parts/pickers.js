@@ -6,7 +6,7 @@ import { realm } from '../realm.js';
 import { combobox, MAX_SUGGESTED } from './combobox.js';
 import { search, searchCards } from './search.js';
 
-/** @import {Found, Names} from 'starledger' */
+/** @import {Found, Listing, Names} from 'starledger' */
 /** @import {Option, Settings} from './combobox.js' */
 /** @typedef {{id: number, name: string, text_id?: string}} Card */
 
@@ -52,11 +52,22 @@ export const cardIDs = (value = '') => value.split(',').filter(Boolean).map(Numb
  * Chooses cards, each with a number of copies.
  * @param {string} label
  * @param {string} name
- * @param {{value?: number[], cards?: Card[], hint?: string, most?: number}} [settings] most is for the copies of one card.
+ * @param {object} [settings]
+ * @param {number[]} [settings.value]
+ * @param {Card[]} [settings.cards]
+ * @param {string} [settings.hint]
+ * @param {number} [settings.most] The most copies of one card.
+ * @param {boolean} [settings.unlisted] Whether a number that none of the cards has can be chosen, as a retired card's.
  * @returns {HTMLElement}
  */
-export function cardList(label, name, { value = [], cards = [...realm.cards.values()], hint, most = MAX_COPIES } = {}) {
+export function cardList(label, name, { value = [], cards = [...realm.cards.values()], hint, most = MAX_COPIES, unlisted } = {}) {
   const source = cardSource(cards);
+  /** @param {string} typed */
+  const suggest = (typed) => {
+    const found = source.suggest(typed);
+    const [, id] = /^#([1-9]\d{0,8})$/.exec(typed) ?? [];
+    return unlisted && id && !found.length ? [{ value: id, label: `#${id}`, note: 'not in the current rules' }] : found;
+  };
   /** @type {HTMLInputElement} */
   const kept = h('input', { type: 'hidden', name, value: value.join() });
   /** @type {HTMLElement} */
@@ -97,11 +108,17 @@ export function cardList(label, name, { value = [], cards = [...realm.cards.valu
   };
 
   const showKept = () => fill(rows, [...Map.groupBy(cardIDs(kept.value), (id) => id)].map(([id, all]) => rowOf(id, all.length)));
-  const adder = combobox(label, '', { ...source, hint, placeholder: 'Add a card by name or number', empties: true, onpick: add });
+  const adder = combobox(label, '', { suggest, hint, placeholder: 'Add a card by name or number', empties: true, onpick: add });
   kept.addEventListener('change', (event) => event instanceof CustomEvent || showKept());
   showKept();
   return h('div.card-list', adder, rows, kept);
 }
+
+/**
+ * @param {Listing} listing
+ * @returns {Option}
+ */
+export const playerOption = ({ player, name }) => ({ value: player, label: name ?? player, note: name ? player : undefined });
 
 /**
  * Chooses a player by id or name. The form's value is the id, or the typed text if it names no suggestion.
@@ -117,7 +134,7 @@ export function playerPicker(label, name, settings) {
       if (!typed) return [];
       /** @type {Found} */
       const { items } = await api.read('player-search', { q: typed, limit: MAX_SUGGESTED });
-      return items.map(({ player, name }) => ({ value: player, label: name ?? player, note: name ? player : undefined }));
+      return items.map(playerOption);
     },
     shown: async (id) => {
       /** @type {Names} */
