@@ -38,7 +38,8 @@ func TestAGameWithOnlyItsOwnCurrencies(t *testing.T) {
 	page("player", "Gold over time", "858.19", "−20.05", "@exchange:bundle", "#3 base/4", "Bundle, in all")
 
 	b.click("Grant")
-	b.fill("amounts.gold", "1.005", "cards", "EX1_002", "reason", "sorry")
+	b.fill("amounts.gold", "1.005", "reason", "sorry")
+	b.pick("Cards", "ex1 002", "Black Knight")
 	b.click("Review")
 	b.sees("up to 2 decimals")
 	b.fill("amounts.gold", "1.1")
@@ -47,7 +48,10 @@ func TestAGameWithOnlyItsOwnCurrencies(t *testing.T) {
 	b.click("Grant")
 	b.sees("859.29")
 	b.click("Remove")
-	b.fill("amounts.gems", "40", "reason", "too many")
+	b.fill("amounts.gold", "900", "reason", "too many")
+	b.click("Review")
+	b.sees(ann + " has 859.29\u00a0Gold, 40.71 short of 900.00.")
+	b.fill("amounts.gold", "", "amounts.gems", "40")
 	b.click("Review")
 	b.sees("60\u00a0Gems")
 	b.click("Remove")
@@ -67,12 +71,17 @@ func TestAGameWithOnlyItsOwnCurrencies(t *testing.T) {
 	}
 	l.Get("players/auth0%7C5f7c8e").Has("balances.gold", "86329")
 
+	b.click("Exchanges", "Which exchanges they can make now")
+	b.sees("Available")
+	b.sharedRules()
+
 	for _, visit := range [][]string{
 		{"receipt", "receipts/exchange-6", "<b>order</b>", "400\u00a0Gems"},
 		{"trade", "trades/" + room, "0.50\u00a0Gold, Lightwarden ×2", "0.10\u00a0Gold"},
 		{"rules", "rules", "up to 500.00\u00a0Gold", "3 times per day", "1 epic card", "7.00\u00a0Gold"},
 		{"cards", "cards", "EX1_001", "2.50\u00a0Gold"},
 		{"trace", "trace?player=auth0%7C5f7c8e", "20.05", bob},
+		{"pairs", "trace", "20.05\u00a0Gold\tNothing"},
 		{"version", "versions/1", "What the first version has"},
 		{"edit", "edit?section=trades", "Resale hold"},
 	} {

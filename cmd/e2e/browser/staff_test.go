@@ -60,7 +60,7 @@ func TestAnAdminFindsFreezesAndCorrectsAPlayer(t *testing.T) {
 	b.sees("cancels their duel")
 	l.Get("players/p1").Has("freeze", "null")
 	b.doubleClick("Freeze")
-	b.sees("Frozen since 6 Jan 2027, 13:00 by the console: too quick")
+	b.sees("Frozen since 6 Jan 2027, 13:00 by test: too quick")
 	l.Get("players/p1").Has("freeze.reason", `"too quick"`)
 
 	b.click("Duels", "Void")
@@ -74,7 +74,7 @@ func TestAnAdminFindsFreezesAndCorrectsAPlayer(t *testing.T) {
 	l.Get("players/p1").Has("stars", "2")
 
 	b.click("Grant")
-	b.fill("stars", "10", "cards", "comet, 1", "reason", "sorry")
+	b.fill("stars", "10", "cards", "4,1", "reason", "sorry")
 	b.click("Review")
 	lose.Store(true)
 	b.sees("Comet, Pebble")

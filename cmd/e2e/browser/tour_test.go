@@ -109,7 +109,7 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 		{"webhooks/" + hook, "Deliveries and failures"},
 		{"duels/" + duel, "Reward"},
 		{"trades/" + trade.Get("trade").Str, "Confirmed"},
-		{"matches/" + first("matches", `items.#(status=="finished").match`), "Sides"},
+		{"matches/" + first("matches", `items.#(status=="finished").match`), "Ended in"},
 		{"trace?player=" + trade.Get("sides.0.player").Str, "Traced"},
 		{"check?draw=" + duel, "This draw checks out"},
 	}...)

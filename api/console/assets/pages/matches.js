@@ -18,7 +18,8 @@ import { top, versionLink, voidButton, voidNote } from './plays.js';
 /** @type {Record<string, string>} */
 const CANCELLED = {
   admin: 'by staff', arena: 'as its arena closed', freeze: 'by a freeze', expiry: 'as it ran out of time', draws: 'after too many draws',
-  shutdown: 'as its server ended', aborted: 'by its server',
+  shutdown: 'as its server ended', aborted: 'by its server', ban: 'by a ban', closed: 'as an account was closed',
+  restore: 'as the log was restored',
 };
 
 /**
@@ -27,7 +28,7 @@ const CANCELLED = {
  */
 export function endingOf({ summary }) {
   if (!summary || summary.ending === 'played') return undefined;
-  return summary.cause ? CANCELLED[summary.cause] ?? `as an account was ${summary.cause}` : `by ${summary.ending}`;
+  return summary.cause ? CANCELLED[summary.cause] ?? `(${summary.cause})` : `by ${summary.ending}`;
 }
 
 /**

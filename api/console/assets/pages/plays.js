@@ -61,7 +61,7 @@ function offerOf(side) {
 const sideOf = (side) => [player(side.player), h('small', offerOf(side))];
 
 /** @param {Trade} t */
-const causeOf = ({ cause }) => cause && cause !== 'expiry' && `by a ${cause}`;
+const causeOf = ({ cause }) => cause && cause !== 'expiry' && (cause === 'closed' ? 'as an account was closed' : `by a ${cause}`);
 
 /** @type {[string, (trade: Trade) => Content, string?][]} */
 export const tradeColumns = [
