@@ -3,7 +3,16 @@ package browser
 import (
 	"strings"
 	"testing"
+
+	"starledger/cmd/e2e/ledgertest"
 )
+
+// wonDuel returns the id of a duel that a player has just won.
+func wonDuel(l *ledgertest.Node, player string) string {
+	started := l.StartDuel(player, 1)
+	l.Finish(started, "S")
+	return started.Get("result.duel").Str
+}
 
 func TestStaffFindWhatTheyCameFor(t *testing.T) {
 	t.Parallel()
@@ -16,11 +25,11 @@ func TestStaffFindWhatTheyCameFor(t *testing.T) {
 	mo := namedKey(l, "Mo Farrow")
 	mo.Send("grant", `{"player": "p1", "stars": 50, "cards": [1], "reason": "an outage"}`).OK()
 	mo.Send("grant", `{"player": "p2", "stars": 50, "cards": [4], "reason": "a prize"}`).OK()
-	handedOn := l.Win("p2", 1, "S").Get("result.duel").Str
+	handedOn := wonDuel(l, "p2")
 	l.Trade("p2", 3, "p1", 1)
-	voided := l.Win("p1", 1, "S").Get("result.duel").Str
+	voided := wonDuel(l, "p1")
 	l.Win("p1", 1, "B")
-	blocked := l.Win("p1", 1, "S").Get("result.duel").Str
+	blocked := wonDuel(l, "p1")
 	l.Grant("p3", 4)
 	l.Send("buy-pack", `{"player": "p3", "pack": "booster"}`).OK()
 	counted := l.Beat("p1", "p2", "")

@@ -48,7 +48,6 @@ func readsSayWhoAndWhy(w world) {
 
 	// A cancelled match is no result, but it is among a player's matches.
 	l.Send("start-match", `{"players":["ann","bob"]}`).OK()
-	l.Clock("2027-01-08T00:00:00Z")
 	frozen := mo.Send("freeze", `{"player":"ann","server":"console","reason":"too quick"}`).OK().Get("position").Raw
 	released := l.Send("unfreeze", `{"player":"ann","server":"console"}`).OK().Get("position").Raw
 	l.Get("players/bob/matches").Has("items", "[]")

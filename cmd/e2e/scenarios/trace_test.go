@@ -124,7 +124,11 @@ func aTraceSaysWhatWasTakenBack(w world) {
 	l := dealer{w.serve(bazaar).Caller}
 	l.Register("ann", "bob")
 	l.Grant("ann", 100)
-	win := func() string { return l.Finish(l.StartDuel("ann", 1), "S").Get("result.duel").Str }
+	win := func() string {
+		started := l.StartDuel("ann", 1)
+		l.Finish(started, "S")
+		return started.Get("result.duel").Str
+	}
 	const takenBack = "taken_back.#.[from,to,asset,traced,kind]"
 
 	// The void of one duel leaves the reward of another alone.

@@ -31,7 +31,7 @@ const BOUNDS = {
  * @param {number} value
  */
 function worthOf({ amounts, cards }, value) {
-  const things = joined([...goods({ amounts }).filter((part) => part !== ', '), cards ? count(cards, 'card') : null]);
+  const things = joined([amounts && goods({ amounts }), cards ? count(cards, 'card') : null]);
   return things.length ? [things, cards && !realm.rules.currencies ? h('small', 'worth ', stars(value)) : null] : 'Nothing';
 }
 

@@ -82,6 +82,7 @@ let made = 0;
 /** @template {object} Body */
 class ActionDialog {
   #realm = realm;
+  #page = location.pathname;
   #id = `dialog-${++made}`;
   #busy = false;
   /**
@@ -112,7 +113,7 @@ class ActionDialog {
   }
 
   open() {
-    const place = `${location.pathname} ${this.action.title} ${document.activeElement?.closest('tr')?.textContent}`;
+    const place = `${this.#page} ${this.action.title} ${document.activeElement?.closest('tr')?.textContent}`;
     if (interrupted?.place === place) copyValues(interrupted.form, this.form);
     interrupted = { place, form: this.form };
     this.#raise();
@@ -142,7 +143,7 @@ class ActionDialog {
 
   #redraw() {
     const { then } = this.action;
-    if (this.#realm !== realm || document.querySelector('dialog')) return;
+    if (location.pathname !== this.#page || document.querySelector('dialog')) return;
     go(this.#answer && (typeof then === 'function' ? then(this.#answer.result) : then));
   }
 
