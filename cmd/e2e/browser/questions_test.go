@@ -44,9 +44,9 @@ func TestStaffFindWhatTheyCameFor(t *testing.T) {
 	b := browse(t, l.URL)
 	auditor := l.Send("create-key", `{"name": "audit", "role": "auditor"}`).OK()
 	b.signIn(auditor.Get("result.key").Str)
-	b.sees("Stars created\n117", "In all", "7 Jan 2027, 12:00", "Mo Farrow: thrown")
+	b.sees("117 created, 10 destroyed in 2 days", "In all", "7 Jan 2027, 12:00", "Mo Farrow: thrown")
 	l.Grant("p3", 1000)
-	b.sees("Stars created\n1,117")
+	b.sees("1,117 created")
 
 	// Support finds the player, and why a win paid nothing under the limit of that day.
 	b.click("Players")

@@ -80,7 +80,8 @@ async function economy(span, query) {
   };
   const has = (feature) => !realm.rules || realm.rules[feature] || total[feature] > 0;
   const between = ['trades', 'matches'].filter(has);
-  const moved = (key) => [`${name} ${key}`, id === 'stars' ? stars(sum(figures, key)) : amountOf(id, sum(figures, key)), `in ${count(days.length, 'day')}`];
+  const moved = (key) => `${amountOf(id, sum(figures, key))} ${key}`;
+  const totals = h('small', `${moved('created')}, ${moved('destroyed')} in ${count(days.length, 'day')}`);
   const flows = await flowsByKind(days[0].day, id);
   if (flows.length > 1) flows.push({ kind: 'In all', created: sum(flows, 'created'), destroyed: sum(flows, 'destroyed'), total: true });
   const byKind = panel(ids.length > 1 ? `Sources and sinks of ${some}` : 'Sources and sinks by kind', table([
@@ -89,13 +90,13 @@ async function economy(span, query) {
   ], flows, { compact: true, marked: (flow) => flow.total, none: [`No ${some} moved in these days`] }));
   return [byKind, [
     stats(
-      ...ids.map(inPlay), moved('created'), moved('destroyed'), ['Players', number(total.players), lately('players')],
+      ...ids.map(inPlay), ['Players', number(total.players), lately('players')],
       ...['duels', 'trades', 'matches'].filter(has).map((feature) => [words(feature), number(total[feature]), lately(feature)])),
     ids.length > 1 && tabs('Currency', query, 'currency', id, ids.map((one) => [one, currency(one).name])),
     h('div.columns',
       panel(`${id === 'stars' ? 'Star' : name} supply`, chart('line', figures, [{ key: 'supply', label: 'Held by players', colour: 'gold', decimals }],
         [`No ${some} yet`, 'Rewards, prizes and grants bring a currency into play.'])),
-      panel('Sources against sinks', chart('columns', figures,
+      panel(['Sources against sinks', totals], chart('columns', figures,
         [{ key: 'created', label: 'Created', colour: 'teal', decimals }, { key: 'destroyed', label: 'Destroyed', colour: 'coral' }],
         [`No ${some} moved in these days`, 'Rewards create a currency; shops and fees destroy it.'])),
       has('duels') && panel('Duels', chart('columns', days, [{ key: 'duels', label: 'Started', colour: 'accent' }],

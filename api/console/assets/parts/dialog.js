@@ -117,6 +117,8 @@ class ActionDialog {
     if (interrupted?.place === place) copyValues(interrupted.form, this.form);
     interrupted = { place, form: this.form };
     this.#raise();
+    // The last action's success must not seem to be this one's.
+    fill(document.getElementById('toasts'));
     fill(this.earlier, unsettledNotices());
     if (this.action.fields) {
       this.#showForm();

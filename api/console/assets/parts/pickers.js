@@ -30,7 +30,7 @@ const cardSource = (cards) => ({
   suggest: (typed) => searchCards(typed, cards).map(({ id, name, text_id: textID = '' }) =>
     ({ value: `${id}`, label: name, note: `#${id} ${textID}`.trim() })),
   /** @param {string} value */
-  shown: (value) => cards.find(({ id }) => id === Number(value))?.name ?? `#${value}`,
+  shown: (value) => cards.find(({ id }) => id === Number(value))?.name ?? `Card ${value}`,
 });
 
 /**
