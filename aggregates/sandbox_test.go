@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
@@ -40,9 +41,11 @@ type observer func(box *sandbox, command string, m realm.Moment, decide func() c
 // sandbox is a realm in memory. It decides with the real catalogue, as a writer does.
 type sandbox struct {
 	testing.TB
-	state   realm.State
-	now     calendar.Instant
-	ids     int
+	state realm.State
+	now   calendar.Instant
+	ids   int
+	// sender is the key that sends the next commands. Empty, it is the root key.
+	sender  string
 	log     []*commit.Commit
 	history playtest.History
 	observe observer
@@ -76,7 +79,8 @@ func (box *sandbox) moment() realm.Moment {
 
 // commit folds some events as a follower would: from their stored bytes.
 func (box *sandbox) commit(command string, events ...commit.Event) {
-	_, record, err := commit.Seal(box.state.Mark, commit.Header{Format: box.state.Format, At: box.now, Command: command}, events)
+	header := commit.Header{Format: box.state.Format, At: box.now, Command: command, Sender: box.sender}
+	_, record, err := commit.Seal(box.state.Mark, header, events)
 	must(box, err)
 	c, err := realm.Open(record)
 	must(box, err)
@@ -99,7 +103,7 @@ func (box *sandbox) expire() {
 	}
 }
 
-// send returns a command's result as JSON, or its refusal.
+// send returns a command's result as JSON, or its refusal. A denial looks like one, and has no commit.
 func (box *sandbox) send(name string, body []byte) (result []byte, refusal *commit.Refusal) {
 	command := catalogue.Find(name)
 	if command == nil {
@@ -111,6 +115,7 @@ func (box *sandbox) send(name string, body []byte) (result []byte, refusal *comm
 	}
 	must(box, request.Prepare(box.Context(), box))
 	m := box.moment()
+	m.Sender = box.sender
 	m.Past = box.history.Past(request.Subject())
 	var outcome catalogue.Outcome
 	box.observe(box, name, m, func() commit.Code {
@@ -120,6 +125,9 @@ func (box *sandbox) send(name string, body []byte) (result []byte, refusal *comm
 		}
 		return ""
 	})
+	if denial, denied := errors.AsType[*access.Denial](err); denied {
+		return nil, &commit.Refusal{Code: denial.Code, Detail: denial.Detail}
+	}
 	if refusal != nil {
 		if !slices.Contains(command.Refusals, refusal.Code) {
 			box.Errorf("%s gives the refusal %s, which it does not declare", name, refusal.Code)

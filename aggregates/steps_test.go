@@ -110,6 +110,10 @@ func (r *run) do(action string) {
 	case first == "rules":
 		r.changes = append(r.changes, strings.Split(rest, " => ")...)
 		r.Publish(sampleWith(r, r.changes))
+	case strings.HasPrefix(rest, "sends "):
+		r.sender = first
+		r.do(strings.TrimPrefix(rest, "sends "))
+		r.sender = ""
 	case strings.HasPrefix(rest, "with "):
 		r.importPlayer(first, rest)
 	default:
@@ -140,6 +144,9 @@ func (r *run) command(name string, body []byte) {
 	r.answer = gjson.ParseBytes(result).Value()
 	for field, value := range gjson.ParseBytes(result).Map() {
 		r.names[field] = value.String()
+	}
+	if name == "create-key" {
+		r.names[gjson.GetBytes(body, "name").Str] = r.names["id"]
 	}
 }
 

@@ -12,23 +12,27 @@ import (
 
 	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/realm"
 	"starledger/commands"
 	"starledger/projections"
+	"starledger/projections/keys"
 )
 
 // caller is who sent a request. The zero caller showed no key.
 type caller struct {
 	sender string
-	role   access.Role
+	// One of key and token is set. The sender of a token is the key that made it.
+	key   *access.Key
+	token *access.PlayerToken
 	// realm is empty for the root key, which is admin of every realm.
 	realm string
 }
 
-func (c caller) isRoot() bool { return c.sender == commit.SenderRoot }
+func (c caller) isRoot() bool { return c.key == access.Root }
 
 var (
 	errNoKey  = newProblem(http.StatusUnauthorized, "unauthorized", "send an API key as the header Authorization: Bearer KEY")
-	errBadKey = newProblem(http.StatusUnauthorized, "unauthorized", "the API key is not known, or has been revoked")
+	errBadKey = newProblem(http.StatusUnauthorized, "unauthorized", "the API key is not known, has been revoked or has expired")
 )
 
 func forbidden(format string, args ...any) *problem {
@@ -44,38 +48,54 @@ func (s *Server) identify(c echo.Context) (caller, error) {
 	return who, s.admitCaller(c, who)
 }
 
+func bearerOf(c echo.Context) string {
+	scheme, text, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(text)
+}
+
 func (s *Server) checkKey(c echo.Context) (caller, error) {
-	scheme, key, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-	key = strings.TrimSpace(key)
-	if key == "" || !strings.EqualFold(scheme, "Bearer") {
+	ctx, text := c.Request().Context(), bearerOf(c)
+	if text == "" {
 		return caller{}, errNoKey
 	}
-	if hash := sha256.Sum256([]byte(key)); subtle.ConstantTimeCompare(hash[:], s.rootHash[:]) == 1 {
-		return caller{sender: commit.SenderRoot, role: access.Admin}, nil
+	if hash := sha256.Sum256([]byte(text)); subtle.ConstantTimeCompare(hash[:], s.rootHash[:]) == 1 {
+		return caller{sender: commit.SenderRoot, key: access.Root}, nil
 	}
-	token, ok := access.ParseToken(key)
+	if strings.HasPrefix(text, access.PlayerTokenPrefix) {
+		return s.checkToken(ctx, text)
+	}
+	token, ok := access.ParseToken(text)
 	if !ok {
 		return caller{}, errBadKey
 	}
-	found, err := s.findKey(c.Request().Context(), token)
-	if errors.Is(err, commands.ErrUnknownRealm) || err == nil && found == nil {
-		return caller{}, errBadKey
-	} else if err != nil {
+	r, key, err := s.findKey(ctx, token.Realm, func(facts *realm.Facts) *access.Key { return facts.Keys.Check(token) })
+	if err != nil {
 		return caller{}, err
 	}
-	return caller{sender: found.ID, role: found.Role, realm: token.Realm}, nil
+	now := r.Now()
+	if key.ExpiredAt(now) {
+		// The commit that says so may be late, as while the realm has no writer.
+		return caller{}, errBadKey
+	}
+	keys.NoteUse(s.Views.Realm(r.ID()), key.ID, now)
+	return caller{sender: key.ID, key: key, realm: token.Realm}, nil
 }
 
-// findKey looks in what this node has seen. A revocation that it has not seen
-// yet is caught by the writer, or by the Sync that precedes a read.
-func (s *Server) findKey(ctx context.Context, token access.Token) (*access.KeyCreated, error) {
-	r, err := s.findRealm(ctx, token.Realm)
-	if err != nil {
-		return nil, err
+// findKey looks in what this node has seen, and returns errBadKey if find finds nothing. A revocation
+// that it has not seen yet is caught by the writer, or by the Sync that precedes a read.
+func (s *Server) findKey(ctx context.Context, realmID string, find func(*realm.Facts) *access.Key) (*commands.Realm, *access.Key, error) {
+	r, err := s.findRealm(ctx, realmID)
+	if errors.Is(err, commands.ErrUnknownRealm) {
+		return nil, nil, errBadKey
+	} else if err != nil {
+		return nil, nil, err
 	}
 	if facts := r.Facts(); facts != nil {
-		if key := facts.Keys.Check(token); key != nil {
-			return key, nil
+		if key := find(facts); key != nil {
+			return r, key, nil
 		}
 	}
 	// The key may have been created a moment ago, through another node.
@@ -83,9 +103,12 @@ func (s *Server) findKey(ctx context.Context, token access.Token) (*access.KeyCr
 	defer cancel()
 	facts, err := r.Sync(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return facts.Keys.Check(token), nil
+	if key := find(facts); key != nil {
+		return r, key, nil
+	}
+	return nil, nil, errBadKey
 }
 
 // enter returns the realm that the path names, if the caller's key is for it.

@@ -39,8 +39,12 @@ func (s *Server) commander(c echo.Context) (caller, *commands.Realm, error) {
 		return who, nil, err
 	}
 	r, err := s.enter(c, who)
-	if err == nil && who.role == access.Auditor {
-		err = forbidden("an auditor's key sends no commands")
+	switch {
+	case err != nil:
+	case who.token != nil:
+		err = errOnlyOwn
+	case !who.key.SendsCommands():
+		err = forbidden("this key, with the role %s, sends no commands", who.key.Role)
 	}
 	return who, r, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"starledger/aggregates/access"
 	"starledger/api/console"
+	"starledger/commands/catalogue"
 	"starledger/projections"
 )
 
@@ -19,7 +20,7 @@ const (
 	// bridgePath is followed by a path of the API.
 	bridgePath = console.Path + "api"
 	// consoleHeader carries the session's token. Another site cannot send it at all
-	// without a CORS preflight, which no route grants.
+	// without a CORS preflight, which no route grants for it.
 	consoleHeader = "Starledger-Console"
 	// tokenParam stands in for the header in a download, which is a plain link.
 	tokenParam = "console_token"
@@ -94,7 +95,9 @@ type signedIn struct {
 }
 
 func signedInAs(who caller, session console.Session) signedIn {
-	return signedIn{Sender: who.sender, Role: who.role, Permissions: who.permissions(), Realm: who.realm, Token: session.Token}
+	return signedIn{
+		Sender: who.sender, Role: who.key.Role, Permissions: catalogue.PermissionsOf(who.key.Meets), Realm: who.realm, Token: session.Token,
+	}
 }
 
 // admitKey checks a key as a read would.
@@ -109,8 +112,12 @@ func (r consoleRoutes) admitKey(c echo.Context, key string) (who caller, err err
 	c.SetParamNames("realm")
 	c.SetParamValues(who.realm)
 	who, _, _, err = r.admitReader(ctx, c, keyHolders)
-	if err == nil && !isStaff(who) {
-		err = forbidden("this is a game server's key; the console needs an admin or auditor key, or the root key")
+	switch {
+	case err != nil || isStaff(who):
+	case who.key.Role == access.Server:
+		err = forbidden("this is a game server's key; the console needs a key of the staff, or the root key")
+	default:
+		err = who.require(access.Inspect)
 	}
 	return who, err
 }

@@ -50,11 +50,11 @@ func (s *Server) serveFeed(c echo.Context) error {
 func (s *Server) admitFeed(c echo.Context) (request feed.Request, err error) {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), projections.MaxWait)
 	defer cancel()
-	who, r, facts, err := s.admitReader(ctx, c, keyHolders)
+	who, r, facts, err := s.admitReader(ctx, c, owner)
 	if err != nil {
 		return request, err
 	}
-	params, err := parseFeedParams(c.Request(), isStaff(who))
+	params, err := parseFeedParams(c.Request(), who)
 	if err != nil {
 		return request, err
 	}
@@ -63,13 +63,17 @@ func (s *Server) admitFeed(c echo.Context) (request feed.Request, err error) {
 		Sender: who.sender, Staff: isStaff(who), Filter: params.filter,
 		After: facts.Mark, Announce: params.after == nil && params.lastEventID == nil,
 	}
+	if who.token != nil {
+		request.Player = who.token.Player
+		request.Expired = func() bool { return r.Now() >= who.token.ExpiresAt }
+	}
 	startAfter := func(position int64) (err error) {
 		if position > facts.Mark.Position {
 			return newProblem(http.StatusBadRequest, "position_beyond_head",
 				"position %d is beyond the last commit, which is %d; it is from another realm, or the log was restored",
 				position, facts.Mark.Position)
 		}
-		request.After, err = s.feeds.MarkAt(ctx, r, who.sender, position)
+		request.After, err = s.feeds.MarkAt(ctx, r, request.Tenant(), position)
 		return err
 	}
 	if params.after != nil && (params.lastEventID == nil || params.hash != nil) {
@@ -92,7 +96,7 @@ func badFeedParam(format string, args ...any) *problem {
 	return newProblem(http.StatusBadRequest, "invalid_request", format, args...)
 }
 
-func parseFeedParams(request *http.Request, staff bool) (params feedParams, err error) {
+func parseFeedParams(request *http.Request, who caller) (params feedParams, err error) {
 	query, err := url.ParseQuery(request.URL.RawQuery)
 	if err != nil {
 		return params, badFeedParam("the query cannot be read: %v", err)
@@ -104,7 +108,7 @@ func parseFeedParams(request *http.Request, staff bool) (params feedParams, err 
 	for name, values := range query {
 		switch {
 		case name == "topic":
-			params.filter.Topics, err = parseTopics(splitList(values), staff)
+			params.filter.Topics, err = parseTopics(splitList(values), who)
 		case name == "player":
 			params.filter.Players, err = parsePlayers(splitList(values))
 		case name != "after" && name != "hash":
@@ -121,6 +125,11 @@ func parseFeedParams(request *http.Request, staff bool) (params feedParams, err 
 		}
 		if err != nil {
 			return params, err
+		}
+	}
+	for id := range params.filter.Players {
+		if who.token != nil && id != who.token.Player {
+			return params, errOnlyOwn
 		}
 	}
 	if params.hash != nil && params.after == nil {
@@ -151,7 +160,7 @@ func topicNames() []string {
 	return names
 }
 
-func parseTopics(names []string, staff bool) (map[string]bool, error) {
+func parseTopics(names []string, who caller) (map[string]bool, error) {
 	topics := map[string]bool{}
 	known := topicNames()
 	for _, name := range names {
@@ -159,8 +168,10 @@ func parseTopics(names []string, staff bool) (map[string]bool, error) {
 		switch i := slices.Index(known, name); {
 		case i < 0:
 			return nil, badFeedParam("topic: there is no topic %.64q; the topics are %s", name, strings.Join(known, ", "))
-		case realm.Topics[i].StaffOnly && !staff:
-			return nil, forbidden("the topic %s needs an admin or auditor key", name)
+		case who.token != nil && !slices.Contains(feed.PlayerTopics, name):
+			return nil, forbidden("a player's feed has no topic %s; its topics are %s", name, strings.Join(feed.PlayerTopics, ", "))
+		case realm.Topics[i].StaffOnly && !isStaff(who):
+			return nil, forbidden("the topic %s needs a key of the staff", name)
 		}
 		topics[name] = true
 	}

@@ -66,6 +66,9 @@ func (s *Server) admitRoute(c echo.Context, p *pass) error {
 }
 
 func (s *Server) admitCaller(c echo.Context, who caller) error {
+	if who.token != nil {
+		return s.admitPlayer(c, who.token)
+	}
 	tenant := admission.Tenant{Realm: who.realm, Key: who.sender}
 	if who.realm == "" {
 		tenant.Realm = c.Param("realm")

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -26,7 +27,10 @@ func (s *Server) heartbeat(c echo.Context) error {
 		return err
 	}
 	var params serverParams
-	if err := bindParams(c, &params); err != nil {
+	if err := cmp.Or(who.require("server-started"), bindParams(c, &params)); err != nil {
+		return err
+	}
+	if err := who.key.MayName(params.Server); err != nil {
 		return err
 	}
 	here := func(ctx context.Context) error {

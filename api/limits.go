@@ -20,6 +20,9 @@ const (
 	scrapeRate = 50
 )
 
+// DefaultPlayerRate is for all the tokens of one player, in requests a second.
+const DefaultPlayerRate = 10
+
 // What requests are charged, in bytes. The charges are estimates of the memory that
 // they take, and the pools bound their sum.
 const (
@@ -42,6 +45,8 @@ type Limits struct {
 	// KeylessRate is for requests that show no key, and FailureRate for those that
 	// fail to authenticate.
 	KeylessRate, FailureRate int
+	// PlayerRate is for the requests of one player's tokens.
+	PlayerRate int
 	// TrustedProxies may name a client in X-Forwarded-For.
 	TrustedProxies []*net.IPNet
 }
@@ -54,8 +59,8 @@ type limiters struct {
 	// reads query the views, scans go through history, and parses decode a body that is not small.
 	reads, scans, parses admission.Turns
 
-	keylessRates, failureRates, scrapeRates *admission.Rates
-	clientIP                                echo.IPExtractor
+	keylessRates, failureRates, scrapeRates, playerRates *admission.Rates
+	clientIP                                             echo.IPExtractor
 }
 
 func newLimiters(limits Limits) *limiters {
@@ -75,6 +80,7 @@ func newLimiters(limits Limits) *limiters {
 		keylessRates: admission.NewRates(cmp.Or(limits.KeylessRate, DefaultKeylessRate)),
 		failureRates: admission.NewRates(cmp.Or(limits.FailureRate, DefaultFailureRate)),
 		scrapeRates:  admission.NewRates(scrapeRate),
+		playerRates:  admission.NewRates(cmp.Or(limits.PlayerRate, DefaultPlayerRate)),
 		clientIP:     echo.ExtractIPFromXFFHeader(trust...),
 	}
 }

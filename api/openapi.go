@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"starledger/aggregates/access"
 	"starledger/api/openapi"
 )
 
@@ -40,13 +41,13 @@ func (r *read) route() openapi.Route {
 	case everyone:
 		route.Access, route.Description = openapi.KeyOptional, "Needs no key if the rule set is public."
 		route.ETag = !strings.HasPrefix(r.path, "/draws/")
-	case staff:
-		route.Description = forStaff
+	case owner:
+		route.Access, route.Description = openapi.KeyOrToken, "Also takes the player's own token."
 	case keyHolders:
 	default:
-		route.Description = "Needs the permission `" + string(r.audience) + "`."
+		route.Description = openapi.Needs(r.audience.permission())
 	}
 	return route
 }
 
-const forStaff = "For admins and auditors."
+var forStaff = openapi.Needs(access.Inspect)

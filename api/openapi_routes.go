@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"starledger/aggregates/access"
 	"starledger/api/openapi"
 	"starledger/commands"
 	"starledger/commands/catalogue"
@@ -21,7 +22,7 @@ var otherRoutes = []openapi.Route{{
 }, {
 	ID: "send-heartbeat", Method: http.MethodPost, Path: heartbeatPath, Tag: "commands",
 	Summary:     "Keep a game server alive",
-	Description: "Least role: server. It has no body and no idempotency key, and is not recorded.",
+	Description: openapi.Needs("server-started") + " It has no body and no idempotency key, and is not recorded.",
 	Params:      reflect.TypeFor[serverParams](), Answer: reflect.TypeFor[commands.Beat](),
 	Conflict: "server_not_alive: send server-started, and then player-joined for each of the server's players.",
 }, {
@@ -31,7 +32,7 @@ var otherRoutes = []openapi.Route{{
 }, {
 	ID: "check-rules", Method: http.MethodPost, Path: realmPath + rulesCheckPath, Tag: "previews",
 	Summary:     "What publish-rules would change, with nothing recorded",
-	Description: "Least role: admin. Send the answer's from as based_on, to publish exactly these changes.",
+	Description: openapi.Needs(publishRules) + " Send the answer's from as based_on, to publish exactly these changes.",
 	Body:        catalogue.Find(publishRules).Body, Answer: reflect.TypeFor[rules.Difference](),
 }, {
 	ID: "get-checkpoint", Method: http.MethodGet, Path: realmPath + "/checkpoint", Tag: "reads",
@@ -50,8 +51,13 @@ var otherRoutes = []openapi.Route{{
 }, {
 	ID: "start-rebuild", Method: http.MethodPost, Path: realmPath + rebuildPath, Tag: "operations",
 	Summary:     "Rebuild the realm's views from its log, while it serves",
-	Description: "Least role: admin. It answers at once; get-rebuild on the same node says how it goes.",
+	Description: openapi.Needs(access.Rebuild) + " It answers at once; get-rebuild on the same node says how it goes.",
 	Status:      http.StatusAccepted, Answer: reflect.TypeFor[projections.Rebuild](),
+}, {
+	ID: "create-token", Method: http.MethodPost, Path: tokensPath, Tag: "operations",
+	Summary:     "Make a token with which one player's client reads their own account and feed",
+	Description: openapi.Needs(access.CreateToken) + " It has no idempotency key, and is not recorded. The body may be left out.",
+	Params:      reflect.TypeFor[playerParams](), Body: reflect.TypeFor[tokenRequest](), Answer: reflect.TypeFor[playerToken](),
 }, {
 	ID: "list-realms", Method: http.MethodGet, Path: "/v1/realms", Tag: "root",
 	Summary: "Every realm",

@@ -3,7 +3,10 @@ package api
 import (
 	"slices"
 
+	"github.com/labstack/echo/v4"
+
 	"starledger/aggregates/access"
+	"starledger/aggregates/player"
 	"starledger/commands/catalogue"
 )
 
@@ -15,32 +18,56 @@ const (
 	keyHolders audience = ""
 	// everyone needs no key, if the rule set is public.
 	everyone audience = "everyone"
+	// owner is keyHolders, and the token of the player whom the path names.
+	owner audience = "owner"
 	// staff may read everything.
 	staff = audience(access.Inspect)
 )
 
 func (a audience) permission() access.Permission {
-	if a == keyHolders || a == everyone {
+	if a == keyHolders || a == everyone || a == owner {
 		return access.Read
 	}
 	return access.Permission(a)
 }
 
-func (c caller) may(permission access.Permission) bool {
-	return c.role.Meets(catalogue.NeedOf(permission))
+// admits returns the answer to a caller who is not of the audience, and otherwise nil.
+func (a audience) admits(c echo.Context, who caller, public bool) error {
+	switch {
+	case who.token != nil && a == owner && namesOnly(c, who.token.Player):
+		return nil
+	case who.key != nil && a == everyone && public:
+		return nil
+	}
+	return who.require(a.permission())
 }
+
+// namesOnly reports whether a request's path names no player but one.
+func namesOnly(c echo.Context, id player.ID) bool {
+	if !slices.Contains(c.ParamNames(), "player") {
+		return true
+	}
+	named, err := player.ParseID(pathValue(c, c.Param("player")))
+	return err == nil && named == id
+}
+
+func (c caller) may(permission access.Permission) bool {
+	return c.key != nil && c.key.Meets(catalogue.NeedOf(permission))
+}
+
+var errOnlyOwn = forbidden("a player token reads that player's own account and feed, and nothing else")
 
 // require returns the answer to a caller who lacks a permission, and otherwise nil.
 func (c caller) require(permission access.Permission) error {
-	if c.may(permission) {
+	switch {
+	case c.may(permission):
 		return nil
+	case c.key == nil:
+		return errOnlyOwn
+	case c.key.Permissions != nil:
+		return forbidden("this needs the permission %s, and the key has only %v", permission, c.key.Permissions)
 	}
-	return forbidden("this needs an admin key, or another with the permission %s; this one has the role %s", permission, c.role)
-}
-
-// permissions lists all that the caller may do.
-func (c caller) permissions() []access.Permission {
-	return slices.DeleteFunc(catalogue.Permissions(), func(p access.Permission) bool { return !c.may(p) })
+	return forbidden("this needs an admin key, or another with the permission %s; this one has the role %s", permission, c.key.Role)
 }
 
 func isStaff(who caller) bool { return who.may(access.Inspect) }

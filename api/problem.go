@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 
+	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/api/openapi"
 	"starledger/commands"
@@ -78,6 +79,9 @@ func (s *Server) problemFor(err error) *problem {
 		p := newProblem(http.StatusBadRequest, malformed.Code, "%s", malformed.Detail)
 		p.Faults = malformed.Faults
 		return p
+	}
+	if denial, ok := errors.AsType[*access.Denial](err); ok {
+		return newProblem(http.StatusForbidden, string(denial.Code), "%s", denial.Detail)
 	}
 	if missing, ok := errors.AsType[*projections.NotFoundError](err); ok {
 		return newProblem(http.StatusNotFound, string(missing.Code), "%s", missing.Detail)

@@ -15,6 +15,7 @@ import (
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
+	"starledger/api/redact"
 	"starledger/commands"
 	"starledger/commands/catalogue"
 	"starledger/projections"
@@ -104,10 +105,13 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 			return err
 		}
 		c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-		if answer, ok := result.(selfSending); ok {
+		if answer, ok := result.(selfSending); ok && who.token == nil {
 			return answer.send(c)
 		}
 		body, err := knownOf(r).MarshalAnswer(result)
+		if err == nil && who.token != nil {
+			body, err = redact.ForPlayer(body)
+		}
 		if err != nil {
 			return err
 		}
@@ -146,8 +150,8 @@ func (s *Server) admitReader(ctx context.Context, c echo.Context, to audience) (
 		c.Response().Header().Set(echo.HeaderAccessControlAllowOrigin, "*")
 	case !facts.Accepts(who.sender):
 		err = errBadKey
-	case to != everyone || !facts.Rulebook.Current().Rules.Public:
-		err = who.require(to.permission())
+	default:
+		err = to.admits(c, who, facts.Rulebook.Current().Rules.Public)
 	}
 	return who, r, facts, err
 }
@@ -160,11 +164,7 @@ func bindParams(c echo.Context, params any) error {
 		return newProblem(http.StatusBadRequest, "invalid_request", "the query cannot be read: %v", err)
 	}
 	for i, name := range c.ParamNames()[1:] {
-		value := c.ParamValues()[i+1]
-		if unescaped, err := url.PathUnescape(value); err == nil && c.Request().URL.RawPath != "" {
-			value = unescaped
-		}
-		query.Add(name, value)
+		query.Add(name, pathValue(c, c.ParamValues()[i+1]))
 	}
 	object := make(map[string]any, len(query))
 	for name, values := range query {
@@ -180,6 +180,14 @@ func bindParams(c echo.Context, params any) error {
 		return newProblem(http.StatusBadRequest, "invalid_request", "the path or query is not valid UTF-8")
 	}
 	return catalogue.Decode(body, params)
+}
+
+// pathValue decodes a segment of the path, unless the router has.
+func pathValue(c echo.Context, segment string) string {
+	if unescaped, err := url.PathUnescape(segment); err == nil && c.Request().URL.RawPath != "" {
+		return unescaped
+	}
+	return segment
 }
 
 // paramValue gives a parameter's text the JSON type of its field.

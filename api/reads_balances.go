@@ -36,14 +36,14 @@ type statementParams struct {
 
 var balanceReads = []*read{
 	defineRead(read{
-		id: "list-movements", path: "/players/:player/movements",
+		id: "list-movements", path: "/players/:player/movements", audience: owner,
 		summary: "A player's movements, newest first",
 	}, func(p *pastListParams, v *viewer) (projections.Page[balances.Movement], error) {
 		return balances.Movements(v.Reader, p.Player, p.paging())
 	}),
 
 	defineRead(read{
-		id: "get-star-history", path: "/players/:player/stars",
+		id: "get-star-history", path: "/players/:player/stars", audience: owner,
 		summary: "A player's stars at the end of each of the last days",
 	}, func(p *starsParams, v *viewer) (balances.StarHistory, error) {
 		history, err := balances.HistoryOf(v.Reader, p.Player, ruleset.StarsID, cmp.Or(p.Days, defaultDays), v.now, p.cut)
@@ -51,7 +51,7 @@ var balanceReads = []*read{
 	}),
 
 	defineRead(read{
-		id: "get-balance-history", path: "/players/:player/balances/:currency",
+		id: "get-balance-history", path: "/players/:player/balances/:currency", audience: owner,
 		summary: "A player's balance of a currency at the end of each of the last days",
 	}, func(p *currencyParams, v *viewer) (balances.History, error) {
 		if _, known := v.known().Currency(p.Currency); !known && p.Currency != ruleset.StarsID {

@@ -67,7 +67,7 @@ var cardReads = []*read{
 	}),
 
 	defineRead(read{
-		id: "get-cards", path: "/players/:player/cards",
+		id: "get-cards", path: "/players/:player/cards", audience: owner,
 		summary: "Every card that a player owns",
 	}, func(p *playerAtParams, v *viewer) (cards.Collection, error) {
 		collection, err := cards.CollectionOf(v.Reader, p.Player, v.now, p.cut)
@@ -79,7 +79,7 @@ var cardReads = []*read{
 	}),
 
 	defineRead(read{
-		id: "get-deck", path: "/players/:player/deck",
+		id: "get-deck", path: "/players/:player/deck", audience: owner,
 		summary: "The deck that a player has recorded",
 	}, func(p *playerParams, v *viewer) (cards.Deck, error) {
 		return cards.DeckOf(v.Reader, p.Player)

@@ -4,7 +4,7 @@ import "starledger/projections/challenges"
 
 var challengeReads = []*read{
 	defineRead(read{
-		id: "get-challenge-menu", path: "/players/:player/challenges",
+		id: "get-challenge-menu", path: "/players/:player/challenges", audience: owner,
 		summary: "A player's standing challenges, last speed and format, and cooldown",
 	}, func(p *playerParams, v *viewer) (challenges.ChallengeMenu, error) {
 		return challenges.Menu(v.Reader, p.Player, v.now)

@@ -36,14 +36,14 @@ var duelReads = []*read{
 	}),
 
 	defineRead(read{
-		id: "list-player-duels", path: "/players/:player/duels",
+		id: "list-player-duels", path: "/players/:player/duels", audience: owner,
 		summary: "A player's story and free duels, newest first",
 	}, func(p *pastListParams, v *viewer) (projections.Page[duels.Duel], error) {
 		return duels.OfPlayer(v.Reader, p.Player, p.paging())
 	}),
 
 	defineRead(read{
-		id: "get-player-odds", path: "/players/:player/odds",
+		id: "get-player-odds", path: "/players/:player/odds", audience: owner,
 		summary: "The table that a player's win would draw from",
 	}, func(p *playerOddsParams, v *viewer) (odds.DropTable, error) {
 		return odds.OfPlayer(v.Reader, p.Player, p.Opponent, ruleset.PoolFor(p.Rank, p.Axis), v.now)

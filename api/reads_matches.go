@@ -54,21 +54,21 @@ var matchReads = []*read{
 	}),
 
 	defineRead(read{
-		id: "list-player-matches", path: "/players/:player/matches",
+		id: "list-player-matches", path: "/players/:player/matches", audience: owner,
 		summary: "A player's results, newest first",
 	}, func(p *matchHistoryParams, v *viewer) (projections.Page[matches.HistoryRow], error) {
 		return matches.OfPlayer(v.Reader, p.Player, p.Opponent, p.paging())
 	}),
 
 	defineRead(read{
-		id: "get-profile", path: "/players/:player/profile",
+		id: "get-profile", path: "/players/:player/profile", audience: owner,
 		summary: "The sum of a player's matches",
 	}, func(p *profileParams, v *viewer) (profiles.Profile, error) {
 		return profiles.At(v.Reader, p.Player, profiles.Scope{Modes: p.Mode}, p.cut)
 	}),
 
 	defineRead(read{
-		id: "list-profiles", path: "/players/:player/profiles",
+		id: "list-profiles", path: "/players/:player/profiles", audience: owner,
 		summary: "The sum of a player's matches in each mode",
 	}, func(p *playerAtParams, v *viewer) (profiles.ModeProfiles, error) {
 		return profiles.ByMode(v.Reader, p.Player, p.cut)

@@ -34,7 +34,7 @@ var packReads = []*read{
 	},
 
 	defineRead(read{
-		id: "get-player-packs", path: "/players/:player/packs",
+		id: "get-player-packs", path: "/players/:player/packs", audience: owner,
 		summary: "A player's commitments for their next packs, their pity counters and what is left of their purchase limits",
 	}, func(p *playerParams, v *viewer) (packs.PlayerPacks, error) {
 		return packs.OfPlayer(v.Reader, p.Player, v.now)

@@ -25,7 +25,7 @@ type namesParams struct {
 
 var playerReads = []*read{
 	defineRead(read{
-		id: "get-player", path: "/players/:player",
+		id: "get-player", path: "/players/:player", audience: owner,
 		summary: "A player's account",
 	}, func(p *playerAtParams, v *viewer) (overview.Player, error) {
 		return overview.PlayerAt(v.Reader, p.Player, v.now, p.cut)

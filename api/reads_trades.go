@@ -8,7 +8,7 @@ import (
 
 var tradeReads = []*read{
 	defineRead(read{
-		id: "get-trading", path: "/players/:player/trading",
+		id: "get-trading", path: "/players/:player/trading", audience: owner,
 		summary: "Whether a player can trade, what they lack, and how their level adds up",
 	}, func(p *playerParams, v *viewer) (overview.Eligibility, error) {
 		return overview.EligibilityOf(v.Reader, p.Player, v.now)
@@ -29,7 +29,7 @@ var tradeReads = []*read{
 	}),
 
 	defineRead(read{
-		id: "list-player-trades", path: "/players/:player/trades",
+		id: "list-player-trades", path: "/players/:player/trades", audience: owner,
 		summary: "A player's trades, newest first",
 	}, func(p *pastListParams, v *viewer) (projections.Page[trades.Trade], error) {
 		return trades.OfPlayer(v.Reader, p.Player, p.paging())

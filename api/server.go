@@ -72,7 +72,7 @@ func New(config Config) *Server {
 	e := s.router
 	e.Logger.SetOutput(io.Discard)
 	e.HTTPErrorHandler = s.answerError
-	e.Use(s.observe, s.guard)
+	e.Use(s.observe, allowTokenOrigins, s.guard)
 
 	s.routeConsole()
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", healthy)
@@ -96,6 +96,7 @@ func New(config Config) *Server {
 	e.GET(feedPath, s.serveFeed)
 	e.GET(realmMetricsPath, s.serveRealmMetrics)
 	s.routeStaff()
+	s.routeTokens()
 	if config.Node.Shared() {
 		e.POST(peerPath+"/:realm/"+peerClock, s.peerMoveClock, s.rootOnly)
 		e.POST(peerPath+"/:realm/"+peerHandOver, s.peerHandOver, s.rootOnly)

@@ -13,7 +13,7 @@ var (
 	// ErrKeyReused says that an idempotency key belongs to a different request.
 	ErrKeyReused = errors.New("the idempotency key was already used for a different request")
 	// ErrRevoked says that the sender's key is no longer in force.
-	ErrRevoked = errors.New("the API key has been revoked")
+	ErrRevoked = errors.New("the API key has been revoked, or has expired")
 	// ErrOverloaded says that the realm's queue is full.
 	ErrOverloaded = errors.New("too many commands are waiting in this realm")
 	// ErrTooLarge says that a command's commit would not fit in one append.

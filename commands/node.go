@@ -317,3 +317,6 @@ func (n *Node) Create(ctx context.Context, id string, draft rulebook.Draft) (*Re
 	}
 	return r, openErr
 }
+
+// Secrets returns the node's master keys.
+func (n *Node) Secrets() realm.Secrets { return n.config.Secrets }

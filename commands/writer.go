@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/presence"
@@ -168,7 +169,13 @@ func (w *writer) decide(sender string, item *item) error {
 	if err != nil {
 		return err
 	}
+	if !w.state.Accepts(sender) {
+		// The key has just expired.
+		item.err = ErrRevoked
+		return nil
+	}
 	moment := w.moment(now)
+	moment.Sender = sender
 	moment.Past, item.err = w.recentPast(item.subject)
 	if item.err != nil {
 		return nil
@@ -180,7 +187,9 @@ func (w *writer) decide(sender string, item *item) error {
 	header.MasterKey = w.node.config.Secrets.Current()
 
 	events, err := w.consult(item.request, moment, &header)
-	if _, malformed := errors.AsType[*catalogue.Malformed](err); malformed {
+	_, malformed := errors.AsType[*catalogue.Malformed](err)
+	_, denied := errors.AsType[*access.Denial](err)
+	if malformed || denied {
 		item.err = err
 		return nil
 	}

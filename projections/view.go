@@ -1,5 +1,7 @@
 package projections
 
+import "sync"
+
 // View is one feature's tables, and the fold that fills them. Its queries are plain
 // functions of a Reader. They may join any table, but only its own view writes to one.
 type View struct {
@@ -17,7 +19,15 @@ type Migrations map[int]string
 
 // Memory returns the one value of a type that a projector keeps for a view, between
 // transactions. It may be older or newer than the tables, and reads use it concurrently.
-func Memory[T any](r *Reader) *T {
-	value, _ := r.memory.LoadOrStore((*T)(nil), new(T))
+func Memory[T any](r *Reader) *T { return valueIn[T](r.memory) }
+
+// MemoryOf is Memory, outside a transaction.
+func MemoryOf[T any](p *Projector) *T { return valueIn[T](&p.memory) }
+
+func valueIn[T any](memory *sync.Map) *T {
+	value, found := memory.Load((*T)(nil))
+	if !found {
+		value, _ = memory.LoadOrStore((*T)(nil), new(T))
+	}
 	return value.(*T)
 }

@@ -68,6 +68,13 @@ func (v *Views) Realm(id string) *Projector {
 	return p.(*Projector)
 }
 
+// Each visits the projector of every realm.
+func (v *Views) Each(visit func(*Projector)) {
+	for _, p := range v.realms.Range {
+		visit(p.(*Projector))
+	}
+}
+
 // Close stops the projectors. What they have not applied yet is still in the log.
 func (v *Views) Close() error {
 	v.stop()

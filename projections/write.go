@@ -30,6 +30,15 @@ func (p *Projector) write(ctx context.Context, db writable, change func(context.
 	return p.adopt(next)
 }
 
+// Annotate writes something that is not in the log, and so is lost in a rebuild. It first waits
+// for the commits that this node has, so that the rows which they make are there.
+func (p *Projector) Annotate(ctx context.Context, write func(Tx) error) error {
+	if err := p.Await(ctx, p.source.Position()); err != nil {
+		return err
+	}
+	return p.db.Write(ctx, write)
+}
+
 // discard empties the views, unless another node has changed them meanwhile.
 func (p *Projector) discard(ctx context.Context, tx Tx) (Progress, error) {
 	if found, err := readProgress(ctx, tx); err != nil || found != p.known {

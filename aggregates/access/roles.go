@@ -67,6 +67,14 @@ var rolePermissions = map[Role][]Permission{
 // Permissions returns those of a role. Admin has no list.
 func (r Role) Permissions() []Permission { return rolePermissions[r] }
 
+// Extras returns what a key of the role can be given, and does not have unless it is.
+func (r Role) Extras() []Permission {
+	if r == Server {
+		return []Permission{"set-arena"}
+	}
+	return nil
+}
+
 // Meets reports whether a role has one of the permissions that are needed.
 func (r Role) Meets(need Need) bool { return r == Admin || need.metBy(r.Permissions()) }
 

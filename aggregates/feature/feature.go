@@ -38,7 +38,7 @@ type Event struct {
 	// Topic is the family that a feed's reader asks for.
 	Topic string
 	// ForServers lets the keys of game servers see the event. Without it, only
-	// admins and auditors do.
+	// staff do.
 	ForServers bool
 	Fold       Fold
 }

@@ -8,6 +8,8 @@ import (
 // Moment is what a decision is told of the world outside.
 type Moment struct {
 	Now calendar.Instant
+	// Sender is the id of the caller's key. It is empty for what the ledger does by itself.
+	Sender string
 	// NewID returns a random UUID.
 	NewID   func() string
 	Secrets Secrets
@@ -43,5 +45,6 @@ const (
 	ForFingerprint Purpose = "fingerprint"
 	ForSeed        Purpose = "match-seed"
 	ForAddress     Purpose = "address"
+	ForPlayerToken Purpose = "player-token"
 	ForCheckpoint  Purpose = "checkpoint"
 )

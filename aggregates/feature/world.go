@@ -16,12 +16,13 @@ import (
 
 // World is what the features of a realm share.
 type World struct {
-	// UUID is the realm's. Format, Position and At are those of the last commit, which
-	// during a fold is the one that is being folded.
+	// UUID is the realm's. Format, Position, At and Sender are those of the last commit,
+	// which during a fold is the one that is being folded.
 	UUID     string
 	Format   int
 	Position int64
 	At       calendar.Instant
+	Sender   string
 	Rulebook *rulebook.Rulebook
 
 	Roster    player.Roster

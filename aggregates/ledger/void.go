@@ -45,6 +45,9 @@ func (v *Void) Format() int {
 	return commit.SecondFormatIf(slices.ContainsFunc(v.Shortfalls, hasAmounts) || slices.ContainsFunc(v.Withheld, hasAmounts))
 }
 
+// FellShort reports whether the void could not take everything back.
+func (v *Void) FellShort() bool { return len(v.Shortfalls) > 0 }
+
 // Note adds a quantity to a player's entry in a list of goods.
 func Note(list []Goods, id player.ID, q Quantity) []Goods {
 	if q.Amount == 0 {

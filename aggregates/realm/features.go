@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"starledger/aggregates/access"
 	"starledger/aggregates/arena"
 	"starledger/aggregates/ban"
 	"starledger/aggregates/challenge"
@@ -32,6 +33,7 @@ import (
 type State struct {
 	Facts
 
+	Keyring     access.Keyring
 	Signups     signup.Signups
 	Decks       deck.Decks
 	Corrections correction.Corrections
@@ -67,6 +69,7 @@ func (s *State) declare() []feature.Declaration {
 	world.MayPlay = s.MayPlay
 	return []feature.Declaration{
 		s.declareRealm(),
+		s.Keyring.Declare(world, &s.Keys),
 		world.Declare(),
 		s.Signups.Declare(world, &s.Packs),
 		s.Decks.Declare(world),

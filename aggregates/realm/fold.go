@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"starledger/aggregates/access"
 	"starledger/aggregates/feature"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/rulebook"
@@ -23,7 +22,7 @@ func (s *State) Apply(c *commit.Commit) error {
 	if c.Format < s.Format {
 		return commit.Damaged(c.Position, "it goes back from format %d to format %d", s.Format, c.Format)
 	}
-	s.Format, s.Mark, s.At = c.Format, c.Mark(), c.At
+	s.Format, s.Mark, s.At, s.Sender = c.Format, c.Mark(), c.At, c.Sender
 	s.showFacts()
 	if c.MasterKey != "" && !slices.Contains(s.MasterKeys, c.MasterKey) {
 		s.MasterKeys = append(slices.Clip(s.MasterKeys), c.MasterKey)
@@ -66,8 +65,6 @@ func (s *State) declareRealm() feature.Declaration {
 			{Topic: "realm", ForServers: true, Fold: feature.Ignored[FormatRaised]()},
 			{Topic: "refusals", ForServers: true, Fold: feature.Ignored[commit.Refusal]()},
 			{Topic: "rules", ForServers: true, Fold: feature.Checked(s.foldPublished)},
-			{Topic: "keys", Fold: feature.On(func(e *access.KeyCreated) { s.Keys = s.Keys.With(e) })},
-			{Topic: "keys", Fold: feature.On(func(e *access.KeyRevoked) { s.Keys = s.Keys.Without(e) })},
 		},
 		Follows: s.evictions(),
 	}

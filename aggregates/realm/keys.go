@@ -2,14 +2,11 @@ package realm
 
 import (
 	"starledger/aggregates/access"
-	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/draw"
 )
 
 // Accepts reports whether a sender is the root key or a key that is in force.
-func (f *Facts) Accepts(sender string) bool {
-	return sender == commit.SenderRoot || f.Keys[sender] != nil
-}
+func (f *Facts) Accepts(sender string) bool { return f.Keys.Of(sender) != nil }
 
 // Token derives the text of an API key, which is stored nowhere.
 func (f *Facts) Token(secrets Secrets, masterKey, id string) access.Token {
@@ -17,13 +14,12 @@ func (f *Facts) Token(secrets Secrets, masterKey, id string) access.Token {
 }
 
 // CreateKey decides to put a new API key in force.
-func (s *State) CreateKey(m Moment, name string, role access.Role) (*access.KeyCreated, error) {
+func (s *State) CreateKey(m Moment, order access.Order) (*access.KeyCreated, error) {
 	// A key's id is in every commit that it sends, so it is kept short: the last
 	// group of a UUID is 48 random bits.
 	id := m.NewID()
 	id = "key-" + id[len(id)-12:]
-	masterKey := m.Secrets.Current()
-	return s.Keys.Create(s.Token(m.Secrets, masterKey, id), name, role, masterKey)
+	return s.Keyring.Create(m, order, s.Token(m.Secrets, m.Secrets.Current(), id))
 }
 
 // DrawSecret derives the secret of a draw.

@@ -76,10 +76,11 @@ func (*ClockMoved) EventType() string { return "ClockMoved.v1" }
 // changed, so a copy can be handed to other goroutines.
 type Facts struct {
 	Created
-	// Format, Mark and At are those of the last commit.
+	// Format, Mark, At and Sender are those of the last commit.
 	Format int
 	Mark   commit.Mark
 	At     calendar.Instant
+	Sender string
 	Writer WriterElected
 	// MasterKeys are the ids of the master keys that history depends on.
 	MasterKeys []string

@@ -54,6 +54,7 @@ func (r *registry) addFold(fold feature.Fold) {
 // showFacts tells the features where the realm's history stands.
 func (s *State) showFacts() {
 	s.world.UUID, s.world.Format, s.world.Position, s.world.At = s.UUID, s.Format, s.Mark.Position, s.At
+	s.world.Sender = s.Sender
 }
 
 // NextDeadline returns the first deadline, if there is any.

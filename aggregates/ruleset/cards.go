@@ -42,8 +42,8 @@ type Card struct {
 	Type    string `json:"type,omitzero" doc:"Any text that the game sorts its cards by."`
 	Attack  int    `json:"attack" doc:"A wager of the strongest cards goes by it first."`
 	Defence int    `json:"defence" doc:"It decides between two cards of equal attack."`
-	// Password is eight digits, or empty. Only admins and auditors may see it.
-	Password string `json:"password,omitzero" diff:"secret" doc:"The eight digits that buy it, if any. For admins and auditors only."`
+	// Password is eight digits, or empty. Only staff may see it.
+	Password string `json:"password,omitzero" diff:"secret" doc:"The eight digits that buy it, if any. For staff only."`
 	// StarCost is the price in stars, or nil if the card has none.
 	StarCost *int64 `json:"star_cost,omitzero" doc:"Its price in stars. Absent if it has none."`
 	// CostAmounts is the price in other currencies.

@@ -18,7 +18,7 @@ import (
 const maxLineBytes = 1 << 20
 
 // Checkpoint returns a signed note of the realm, its position and its hash. It
-// needs an auditor's or an admin's key.
+// needs a key of the staff.
 func (c *Client) Checkpoint(ctx context.Context) (signed []byte, err error) {
 	err = c.retry(ctx, func() (bool, error) {
 		_, signed, err = c.attempt(ctx, call{method: http.MethodGet, path: c.realmPath("checkpoint")}, nil)
@@ -38,7 +38,7 @@ type Range struct {
 }
 
 // Export writes a range of the log to w as JSON Lines, one whole line in each
-// write. It needs an auditor's or an admin's key. A stream that breaks is
+// write. It needs a key of the staff. A stream that breaks is
 // resumed, and the error is nil only if every commit was written.
 //
 // It returns the range that is left: After is the last commit written.

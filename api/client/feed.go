@@ -45,7 +45,7 @@ type Commit struct {
 	Command string    `json:"command"`
 	Sender  string    `json:"sender"`
 	Rules   int       `json:"rules"`
-	// Key and Result reach admins and auditors only.
+	// Key and Result reach staff only.
 	Key     string          `json:"key"`
 	Result  json.RawMessage `json:"result"`
 	Players []string        `json:"players"`

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/player"
 	"starledger/aggregates/realm"
 	"starledger/api/admission"
 )
@@ -25,7 +26,9 @@ import (
 type Limits struct {
 	Readers         int
 	ReadersPerRealm int
-	ReadersPerKey   int
+	// ReadersPerKey also bounds those of all player tokens together.
+	ReadersPerKey    int
+	ReadersPerPlayer int
 	// KeepAlive is the longest that a feed is silent.
 	KeepAlive time.Duration
 	// Stall is how long a reader may take to accept one page. It must be well
@@ -36,11 +39,12 @@ type Limits struct {
 // DefaultLimits leave half of a node's readers to other keys and a quarter to other
 // realms, and keep a feed alive through the usual proxies.
 var DefaultLimits = Limits{
-	Readers:         4096,
-	ReadersPerRealm: 3072,
-	ReadersPerKey:   2048,
-	KeepAlive:       10 * time.Second,
-	Stall:           30 * time.Second,
+	Readers:          4096,
+	ReadersPerRealm:  3072,
+	ReadersPerKey:    2048,
+	ReadersPerPlayer: 4,
+	KeepAlive:        10 * time.Second,
+	Stall:            30 * time.Second,
 }
 
 // catchUpReads is how many readers may catch up from the store at once, and how many
@@ -70,7 +74,7 @@ type Source interface {
 // Metrics is told of each feed.
 type Metrics interface {
 	FeedOpened(realm string)
-	// FeedEnded gets "left", "slow", "revoked", "diverged", "unavailable" or "stopping".
+	// FeedEnded gets "left", "slow", "revoked", "expired", "diverged", "unavailable" or "stopping".
 	FeedEnded(realm, cause string)
 }
 
@@ -85,6 +89,38 @@ type Request struct {
 	After       commit.Mark
 	// Announce is set if the reader does not know After, and needs it to resume.
 	Announce bool
+	// Player and Expired are set for a player token, whose Sender is the key that made it.
+	Player  player.ID
+	Expired func() bool
+}
+
+// Tenant names whose share of feeds and turns the reader takes. All players have one
+// share, so that they cannot crowd out the game server that made their tokens.
+func (r Request) Tenant() string {
+	if r.Player != "" {
+		return "players"
+	}
+	return r.Sender
+}
+
+// share is a bound on the feeds that one holder has open.
+type share struct {
+	holder  string
+	most    int
+	refusal string
+}
+
+func (r Request) shares(limits Limits) []share {
+	id := r.Source.ID()
+	ofRealm := share{"realm " + id, limits.ReadersPerRealm, "one realm has at most %d on a node"}
+	if r.Player == "" {
+		return []share{{r.Tenant(), limits.ReadersPerKey, "one API key holds at most %d on a node"}, ofRealm}
+	}
+	return []share{
+		{"player " + id + " " + string(r.Player), limits.ReadersPerPlayer, "one player holds at most %d on a node"},
+		{r.Tenant(), limits.ReadersPerKey, "all players hold at most %d on a node; try another node"},
+		ofRealm,
+	}
 }
 
 // Hub serves the feeds of one node.
@@ -101,10 +137,10 @@ type Hub struct {
 	stop    context.CancelFunc
 
 	// readers changes only while mu is held.
-	readers  atomic.Int64
-	mu       sync.Mutex
-	perKey   map[string]int
-	perRealm map[string]int
+	readers atomic.Int64
+	mu      sync.Mutex
+	// held counts the feeds of each share's holder.
+	held map[string]int
 }
 
 // NewHub returns a hub with no readers.
@@ -113,7 +149,7 @@ func NewHub(limits Limits, metrics Metrics, logger *slog.Logger) *Hub {
 		limits: limits, metrics: metrics, logger: logger,
 		frames:     frames{byKey: map[frameKey]*frame{}},
 		storeTurns: catchUpTurns(), memoryTurns: catchUpTurns(),
-		perKey: map[string]int{}, perRealm: map[string]int{},
+		held: map[string]int{},
 	}
 	h.running, h.stop = context.WithCancel(context.Background())
 	return h
@@ -148,13 +184,14 @@ func (h *Hub) MarkAt(ctx context.Context, source Source, sender string, position
 // Serve streams a feed until it ends. It returns an error only if it has
 // written nothing.
 func (h *Hub) Serve(ctx context.Context, w http.ResponseWriter, request Request) error {
-	if err := h.enter(request.Source.ID(), request.Sender); err != nil {
+	shares := request.shares(h.limits)
+	if err := h.enter(shares); err != nil {
 		return err
 	}
 	h.metrics.FeedOpened(request.Source.ID())
 	end := unavailable
 	defer func() {
-		h.leave(request.Source.ID(), request.Sender)
+		h.leave(shares)
 		h.metrics.FeedEnded(request.Source.ID(), string(end))
 	}()
 	r := &reader{
@@ -165,7 +202,7 @@ func (h *Hub) Serve(ctx context.Context, w http.ResponseWriter, request Request)
 	return nil
 }
 
-func (h *Hub) enter(realmID, sender string) error {
+func (h *Hub) enter(shares []share) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
@@ -173,24 +210,27 @@ func (h *Hub) enter(realmID, sender string) error {
 		return ErrStopping
 	case h.readers.Load() >= int64(h.limits.Readers):
 		return fmt.Errorf("%w: a node serves at most %d; try another node", ErrTooMany, h.limits.Readers)
-	case h.perKey[sender] >= h.limits.ReadersPerKey:
-		return fmt.Errorf("%w: one API key holds at most %d on a node", ErrTooMany, h.limits.ReadersPerKey)
-	case h.perRealm[realmID] >= h.limits.ReadersPerRealm:
-		return fmt.Errorf("%w: one realm has at most %d on a node", ErrTooMany, h.limits.ReadersPerRealm)
+	}
+	for _, s := range shares {
+		if h.held[s.holder] >= s.most {
+			return fmt.Errorf("%w: "+s.refusal, ErrTooMany, s.most)
+		}
 	}
 	h.readers.Add(1)
-	h.perRealm[realmID]++
-	h.perKey[sender]++
+	for _, s := range shares {
+		h.held[s.holder]++
+	}
 	return nil
 }
 
-func (h *Hub) leave(realmID, sender string) {
+func (h *Hub) leave(shares []share) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.readers.Add(-1)
-	h.perRealm[realmID]--
-	h.perKey[sender]--
-	if h.perKey[sender] == 0 {
-		delete(h.perKey, sender)
+	for _, s := range shares {
+		h.held[s.holder]--
+		if h.held[s.holder] == 0 {
+			delete(h.held, s.holder)
+		}
 	}
 }

@@ -214,7 +214,7 @@ func TestStoppingEndsAStalledFeedAndRefusesNewOnes(t *testing.T) {
 		time.Sleep(200 * time.Millisecond) // The buffers fill.
 		r.hub.Stop()
 		r.endsAs(stopping)
-		if err := r.hub.enter("main", "other"); !errors.Is(err, ErrStopping) {
+		if err := enter(r.hub, "main", Request{Sender: "other"}); !errors.Is(err, ErrStopping) {
 			r.Errorf("a new feed gets %v", err)
 		}
 	})
@@ -238,11 +238,36 @@ func TestARestoredLogEndsTheFeed(t *testing.T) {
 	})
 }
 
+// named is a realm of which only the id is asked.
+type named struct {
+	Source
+	id string
+}
+
+func (n named) ID() string { return n.id }
+
+func enter(hub *Hub, realmID string, request Request) error {
+	request.Source = named{id: realmID}
+	return hub.enter(request.shares(hub.limits))
+}
+
+func TestPlayersLeaveReadersToTheKeyThatMadeTheirTokens(t *testing.T) {
+	hub := NewHub(Limits{Readers: 9, ReadersPerRealm: 9, ReadersPerKey: 2, ReadersPerPlayer: 1}, nil, nil)
+	for i, step := range []struct {
+		player player.ID
+		fits   bool
+	}{{"ann", true}, {"ann", false}, {"bob", true}, {"cy", false}, {"", true}, {"", true}} {
+		if err := enter(hub, "x", Request{Sender: "lobby", Player: step.player}); (err == nil) != step.fits {
+			t.Errorf("feed %d, of %q, gets %v", i+1, step.player, err)
+		}
+	}
+}
+
 func TestARealmLeavesReadersToOthers(t *testing.T) {
 	hub := NewHub(Limits{Readers: 2, ReadersPerRealm: 1, ReadersPerKey: 1}, nil, nil)
-	first := hub.enter("x", "a")
-	second := hub.enter("x", "b")
-	other := hub.enter("y", "c")
+	first := enter(hub, "x", Request{Sender: "a"})
+	second := enter(hub, "x", Request{Sender: "b"})
+	other := enter(hub, "y", Request{Sender: "c"})
 	if first != nil || !errors.Is(second, ErrTooMany) || other != nil {
 		t.Errorf("a realm's two feeds get %v and %v, and another's %v", first, second, other)
 	}
@@ -256,8 +281,8 @@ func TestReadersAreBounded(t *testing.T) {
 		if refusal, _ := io.ReadAll(r.open("").Body); !strings.Contains(string(refusal), "one API key holds at most 1") {
 			r.Errorf("a second feed of the key gets %q", refusal)
 		}
-		a := r.hub.enter("x", "a")
-		b := r.hub.enter("y", "b")
+		a := enter(r.hub, "x", Request{Sender: "a"})
+		b := enter(r.hub, "y", Request{Sender: "b"})
 		if a != nil || !errors.Is(b, ErrTooMany) {
 			r.Errorf("the node's second and third feeds get %v and %v", a, b)
 		}

@@ -28,12 +28,16 @@ func encode(c *commit.Commit, staff bool, known ruleset.Known) (*frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	return frameOf(message)
+}
+
+func frameOf(message FeedCommit) (*frame, error) {
 	// Compact JSON has no line break, so it is one data line.
 	data, err := json.Marshal(&message, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
-	f := &frame{text: fmt.Appendf(nil, "id: %d\ndata: %s\n\n", c.Position, data), players: message.Players}
+	f := &frame{text: fmt.Appendf(nil, "id: %d\ndata: %s\n\n", message.Position, data), players: message.Players}
 	for _, event := range message.Events {
 		if !slices.Contains(f.topics, event.Topic) {
 			f.topics = append(f.topics, event.Topic)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/ruleset"
 	"starledger/api/admission"
 )
 
@@ -30,6 +32,7 @@ const (
 	left        ending = "left"
 	slow        ending = "slow"
 	revoked     ending = "revoked"
+	expired     ending = "expired"
 	diverged    ending = "diverged"
 	unavailable ending = "unavailable"
 	stopping    ending = "stopping"
@@ -86,6 +89,8 @@ func (r *reader) step(ctx context.Context) ending {
 		return left
 	case !facts.Accepts(r.Sender):
 		return revoked
+	case r.Player != "" && r.Expired():
+		return expired
 	case facts.Mark == r.mark:
 		return r.idle(ctx, changed)
 	}
@@ -120,7 +125,7 @@ func (r *reader) idle(ctx context.Context, changed <-chan struct{}) ending {
 func (r *reader) catchUp(ctx context.Context, turns *admission.Turns) ending {
 	var next page
 	end := r.keepAliveDuring(ctx, func(ctx context.Context) {
-		if done, ok := turns.Take(ctx, admission.Tenant{Realm: r.Source.ID(), Key: r.Sender}); ok {
+		if done, ok := turns.Take(ctx, admission.Tenant{Realm: r.Source.ID(), Key: r.Tenant()}); ok {
 			defer done()
 			next = r.fetch(ctx)
 		}
@@ -198,18 +203,30 @@ func (r *reader) fetch(ctx context.Context) page {
 	facts, _ := r.Source.Watch()
 	next := page{mark: r.mark, err: err}
 	for i, size := 0, 0; i < len(commits) && size < pageBytes; i++ {
-		f, err := r.hub.frames.of(commits[i], r.Staff, facts.Rulebook.Known)
+		f, err := r.frameOf(commits[i], facts.Rulebook.Known)
 		if err != nil {
 			return page{err: err}
 		}
 		next.mark = commits[i].Mark()
-		if r.Filter.passes(f) {
+		if f != nil && r.Filter.passes(f) {
 			next.texts = append(next.texts, f.text)
 			next.lastID = next.mark.Position
 			size += len(f.text)
 		}
 	}
 	return next
+}
+
+// frameOf returns a commit as the reader gets it, or nil if a player gets none of it.
+func (r *reader) frameOf(c *commit.Commit, known ruleset.Known) (*frame, error) {
+	shared, err := r.hub.frames.of(c, r.Staff, known)
+	switch {
+	case err != nil || r.Player == "":
+		return shared, err
+	case slices.Contains(shared.players, r.Player):
+		return encodeForPlayer(c, r.Player, known)
+	}
+	return nil, nil
 }
 
 // deliver sends a page, and rests if there is no more to send.
@@ -228,6 +245,8 @@ func (r *reader) deliver(ctx context.Context, next page) ending {
 		return unavailable
 	case !facts.Accepts(r.Sender):
 		return revoked
+	case r.Player != "" && r.Expired():
+		return expired
 	}
 	stuck := next.mark == r.mark
 	r.mark = next.mark

@@ -18,11 +18,11 @@ type FeedCommit struct {
 	Position int64            `json:"position" doc:"The commit's number in the log, from 1. Resume after it."`
 	At       calendar.Instant `json:"at" doc:"When it was decided, by the realm's clock."`
 	Command  string           `json:"command" doc:"A command's name, or one of the ledger's own, such as expire."`
-	Sender   string           `json:"sender" doc:"The id of the caller's key, or root, or ledger."`
+	Sender   string           `json:"sender" doc:"The id of the caller's key, or root, or ledger. Empty for a player token."`
 	Rules    int              `json:"rules" doc:"The rule-set version that the command was decided under."`
 	Hash     commit.Hash      `json:"hash" doc:"The commit's hash. Resume with it, to notice a restored log."`
-	Key      string           `json:"key,omitzero" doc:"The idempotency key. For admins and auditors only."`
-	Result   jsontext.Value   `json:"result,omitzero" doc:"The stored result. For admins and auditors only."`
+	Key      string           `json:"key,omitzero" doc:"The idempotency key. For staff only."`
+	Result   jsontext.Value   `json:"result,omitzero" doc:"The stored result. For staff only."`
 	Players  []player.ID      `json:"players" doc:"The players whom the events name."`
 	Events   []FeedEvent      `json:"events" doc:"What happened, in order. Empty if the role may see none of it."`
 	ruleset.Legend

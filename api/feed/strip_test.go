@@ -12,7 +12,7 @@ import (
 	"starledger/aggregates/ruleset"
 )
 
-// confidential matches the names of fields that only admins and auditors may see.
+// confidential matches the names of fields that only staff may see.
 var confidential = regexp.MustCompile(`password|digest|packed|hash|address|^ips?$`)
 
 func fieldNames(t reflect.Type, names []string) []string {

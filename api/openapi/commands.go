@@ -10,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/commands/catalogue"
 	"starledger/docs"
@@ -24,7 +25,7 @@ const (
 func (d document) addCommand(command *catalogue.Command) {
 	route := Route{
 		ID: command.Name, Method: http.MethodPost, Path: RealmPath + "/commands/" + command.Name, Tag: "commands",
-		Summary: command.Summary, Description: fmt.Sprintf("Least role: %s.", command.Role),
+		Summary: command.Summary, Description: fmt.Sprintf("Least role: %s. %s", command.Role, Needs(access.Permission(command.Name))),
 	}
 	op := d.addDecision(route, command, "Refused by the rules, and recorded")
 	op.Parameters = append(op.Parameters, &huma.Param{

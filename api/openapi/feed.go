@@ -15,11 +15,11 @@ import (
 	"starledger/docs"
 )
 
-const staffOnly = " For admins and auditors only."
+const staffOnly = " For staff only."
 
 func (d document) addFeed() {
 	op := d.add(Route{
-		ID: "follow-feed", Method: http.MethodGet, Path: RealmPath + "/feed", Tag: "reads",
+		ID: "follow-feed", Method: http.MethodGet, Path: RealmPath + "/feed", Tag: "reads", Access: KeyOrToken,
 		Summary: "Follow the commits as server-sent events",
 		Description: "Each event's id is a commit's position, and its data is the commit. " +
 			"Without a position, the feed starts after the last commit.",

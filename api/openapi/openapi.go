@@ -27,22 +27,6 @@ const (
 	jsonType = "application/json"
 )
 
-// Access says whether a route needs an API key.
-type Access int
-
-// The zero Access is KeyNeeded.
-const (
-	KeyNeeded Access = iota
-	KeyOptional
-	NoKey
-)
-
-var security = map[Access][]map[string][]string{
-	KeyNeeded:   {{"key": {}}},
-	KeyOptional: {{"key": {}}, {}},
-	NoKey:       {{}},
-}
-
 var tags = []*huma.Tag{
 	{Name: "commands", Description: "Change a realm. Each has an idempotency key, and is answered once it is durable."},
 	{Name: "reads", Description: "Read a realm. A read sees every command that was answered before it."},
@@ -91,10 +75,8 @@ func Build(routes []Route, problem reflect.Type) ([]byte, error) {
 		Servers: []*huma.Server{{URL: "/", Description: "The node that serves this document."}},
 		Tags:    tags,
 		Components: &huma.Components{
-			Schemas: catalogue.NewRegistry(schemaName),
-			SecuritySchemes: map[string]*huma.SecurityScheme{
-				"key": {Type: "http", Scheme: "bearer", Description: "An API key of the realm, or the root key."},
-			},
+			Schemas:         catalogue.NewRegistry(schemaName),
+			SecuritySchemes: securitySchemes,
 		},
 	}}
 	for _, command := range catalogue.Commands {

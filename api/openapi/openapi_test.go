@@ -102,7 +102,7 @@ func TestWhatServersAreNotSentIsOptional(t *testing.T) {
 	if required := refusal.Get("required|@ugly").Raw; required != `["code"]` {
 		t.Errorf("a refusal requires %s, but a game server gets no detail", required)
 	}
-	if text := refusal.Get("properties.detail.description").Str; !strings.HasSuffix(text, "For admins and auditors only.") {
+	if text := refusal.Get("properties.detail.description").Str; !strings.HasSuffix(text, "For staff only.") {
 		t.Errorf("detail is described as %q", text)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"starledger/aggregates/access"
+	"starledger/aggregates/realm"
 )
 
 // Permissions lists every permission.
@@ -13,6 +14,11 @@ func Permissions() []access.Permission {
 		all = append(all, access.Permission(command.Name))
 	}
 	return all
+}
+
+// PermissionsOf lists all that a key or a role may do, with no permission standing for others.
+func PermissionsOf(meets func(access.Need) bool) []access.Permission {
+	return slices.DeleteFunc(Permissions(), func(p access.Permission) bool { return !meets(NeedOf(p)) })
 }
 
 // NeedOf returns a permission, with the wider one that covers it, if any.
@@ -36,3 +42,19 @@ func (c *Command) Need() access.Need {
 
 // Allows reports whether a role may send the command.
 func (c *Command) Allows(role access.Role) bool { return role.Meets(c.Need()) }
+
+// decideWithinScope holds a request to its sender's game server and daily cap.
+func (r *Request) decideWithinScope(s *realm.State, m realm.Moment) (Outcome, error) {
+	if key := s.Keys[m.Sender]; key != nil && key.Server != "" {
+		if err := key.MayName(realm.MentionedServers(nil, r.body)...); err != nil {
+			return Outcome{}, err
+		}
+	}
+	outcome, err := r.decideStep(s, m)
+	if err != nil {
+		return outcome, err
+	}
+	charges, err := s.Keyring.Charge(m, r.Command.Role, outcome.Events)
+	outcome.Events = append(outcome.Events, charges...)
+	return outcome, err
+}

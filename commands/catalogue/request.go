@@ -113,9 +113,9 @@ func (r *Request) Subject() string {
 	return ""
 }
 
-// Decide returns what the request does to a state, or a *commit.Refusal, or a *Malformed.
+// Decide returns what the request does to a state, or a *commit.Refusal, an *access.Denial or a *Malformed.
 func (r *Request) Decide(s *realm.State, m realm.Moment) (Outcome, error) {
-	outcome, err := r.decideStep(s, m)
+	outcome, err := r.decideWithinScope(s, m)
 	if refusal, refused := errors.AsType[*commit.Refusal](err); refused {
 		addTextIDs(s.Rulebook.Known, refusal)
 		for _, id := range r.players() {

@@ -61,7 +61,7 @@ func (c *Command) ResultOf(
 	ctx context.Context, done *commit.Commit, sender string, history History, secrets realm.Secrets,
 ) (jsontext.Value, error) {
 	if c.reveal != nil {
-		return json.Marshal(c.reveal(done, sender, history.Facts(), secrets))
+		return json.Marshal(c.reveal(done, sender, history.Facts(), secrets), json.Deterministic(true))
 	}
 	return withInventories(ctx, done.Result, history)
 }

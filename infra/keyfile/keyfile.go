@@ -31,7 +31,7 @@ const (
 // EnsureRoot returns the root key of a folder, and makes one if there is none.
 func EnsureRoot(dir string) (key string, created bool, err error) {
 	path := filepath.Join(dir, RootName)
-	if created, err = createOnce(path, "slroot_"+randomHex()+"\n"); err != nil {
+	if created, err = createOnce(path, newRootLine()); err != nil {
 		return "", false, err
 	}
 	key, err = ReadKey(path)
@@ -53,6 +53,8 @@ func ReadKey(path string) (string, error) {
 	}
 	return key, nil
 }
+
+func newRootLine() string { return "slroot_" + randomHex() + "\n" }
 
 func randomHex() string {
 	var secret [32]byte

@@ -98,3 +98,13 @@ func editMaster(dir string, edit func([]masterLine) ([]masterLine, error)) (err 
 	}
 	return replace(path, text.String())
 }
+
+// RotateRoot puts a new root key in the place of a folder's own.
+func RotateRoot(dir string) error {
+	// A link is followed, since other nodes may read the file that it names.
+	path, err := filepath.EvalSymlinks(filepath.Join(dir, RootName))
+	if err != nil {
+		return err
+	}
+	return replace(path, newRootLine())
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
@@ -129,13 +130,17 @@ func (g *game) try(name, body string, args ...any) (result gjson.Result, refused
 	if err != nil {
 		g.Fatalf("%s %s: %v", name, fmt.Sprintf(body, args...), err)
 	}
-	if !request.Command.Allows("server") {
+	if key := g.state.Keys[g.sender]; key == nil || !key.Meets(request.Command.Need()) {
 		header.Sender = commit.SenderRoot
 	}
+	m.Sender = header.Sender
 	if g.past != nil {
 		m.Past = g.past.Past(request.Subject())
 	}
 	outcome, err := request.Decide(g.state, m)
+	if _, denied := errors.AsType[*access.Denial](err); denied {
+		return result, err.Error()
+	}
 	if refusal, ok := errors.AsType[*commit.Refusal](err); ok {
 		g.commit(header, refusal)
 		g.expire()

@@ -3,11 +3,13 @@ package audit
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
 
+	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
 	"starledger/commands/catalogue"
@@ -46,9 +48,26 @@ func (c *crowd) Operate(random *rand.Rand) {
 		c.own("elect-writer", commit.SenderLedger, &realm.WriterElected{Node: "other"})
 		c.send("upgrade-format", `{}`)
 	default:
-		c.sender = c.send("create-key", `{"name":"lobby","role":%q}`, []string{"server", "admin"}[random.IntN(2)]).Get("id").Str
-		c.try("revoke-key", `{"id":%q}`, old)
+		// The new key is often made by the old one, which may be denied that.
+		created, _ := c.try("create-key", `{"name":"lobby",%s}`, c.someKey(random))
+		if !created.Exists() {
+			c.sender = commit.SenderRoot
+			created = c.send("create-key", `{"name":"lobby",%s}`, c.someKey(random))
+		}
+		c.sender = created.Get("id").Str
+		c.try("revoke-key", `{"id":%q,"descendants":%t}`, old, c.format == commit.Format && random.IntN(4) == 0)
 	}
+}
+
+// someKey returns the fields of a key that the log's format allows.
+func (c *crowd) someKey(random *rand.Rand) string {
+	keys := []string{`"role":"server"`, `"role":"admin"`}
+	if c.format == commit.Format {
+		keys = append(keys, `"role":"support"`, `"role":"moderator"`, `"role":"server","server":"hub"`,
+			`"role":"admin","daily_cap":{"cards":40}`, `"role":"admin","permissions":["play","create-key","grant"]`,
+			fmt.Sprintf(`"role":"admin","expires_at":%q`, c.now.Add(calendar.Duration(time.Hour))))
+	}
+	return keys[random.IntN(len(keys))]
 }
 
 func (c *crowd) play(steps int) *crowd {

@@ -14,7 +14,7 @@ type Publication struct {
 	Position    int64            `json:"position" doc:"The position of its commit in the log."`
 	PublishedAt calendar.Instant `json:"published_at" doc:"When it became the current version."`
 	PublishedBy string           `json:"published_by" doc:"The id of the key, or root."`
-	Digest      string           `json:"digest,omitzero" doc:"For admins and auditors only, since it could confirm a guess at a shop password."`
+	Digest      string           `json:"digest,omitzero" doc:"For staff only, since it could confirm a guess at a shop password."`
 	ChangeCount int              `json:"change_count" doc:"How many values differ from the version before."`
 	SameAs      int              `json:"same_as,omitzero" doc:"The first version with the same rule set, as after a rollback. Absent if this is the first."`
 }

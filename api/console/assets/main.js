@@ -22,7 +22,7 @@ const routes = [
   ['flags', 'players', 'flags', 'staff'],
   ['servers', 'servers', 'servers', 'staff'],
   ['arenas', 'manage', 'arenas', 'staff'],
-  ['keys', 'manage', 'keys', 'staff'],
+  ['keys', 'keys', 'keys', 'staff'],
   ['webhooks', 'webhooks', 'webhooks', 'staff'],
   ['webhooks/*', 'webhooks', 'webhook', 'staff'],
   ['versions', 'versions', 'versions', 'staff'],

@@ -22,7 +22,7 @@ export interface Commit extends Required<Mark> {
   rules: number;
   players: string[];
   events: FeedEvent[];
-  /** For admins and auditors only, as is the result. */
+  /** For staff only, as is the result. */
   key?: string;
   result?: unknown;
 }

@@ -8,50 +8,71 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"starledger/aggregates/access"
 	"starledger/cmd/e2e/ledgertest"
 	"starledger/commands/catalogue"
 )
 
-// reach is what each caller gets: root, admin, auditor, server, no key, a wrong key, a
-// revoked admin key, and another realm's admin key. "in" is any answer to the request itself.
+// reach names the callers of a walk who get an answer to the request itself. Of the
+// others, one who cannot be identified gets 401, and any other 403.
 type reach string
 
 const (
-	anyone     reach = "in in in in in in in in"
-	ifPublic   reach = "in in in in in 401 401 403"
-	keyHolders reach = "in in in in 401 401 401 403"
-	staffOnly  reach = "in in in 403 401 401 401 403"
-	players    reach = "in in 403 in 401 401 401 403"
-	admins     reach = "in in 403 403 401 401 401 403"
-	// The console's own pages send a header that no key stands in for.
-	ownPages reach = "403 403 403 403 403 403 403 403"
-	rootOnly reach = "in 403 403 403 401 401 401 403"
+	rootOnly    reach = "root"
+	admins            = rootOnly + " admin"
+	support           = admins + " support"
+	moderators        = admins + " moderator"
+	designers         = admins + " designer"
+	players           = admins + " server"
+	freezers          = players + " moderator"
+	jobStarters       = support + " moderator"
+	// The key that is narrowed has set-arena alone.
+	arenaSetters = admins + " narrowed"
+	commanders   = players + " support moderator designer narrowed"
+	staffOnly    = admins + " auditor support moderator designer"
+	keyHolders   = staffOnly + " server"
+	// The requests are about ann.
+	owner    = keyHolders + " anns-token"
+	anyToken = owner + " bobs-token"
+	ifPublic = keyHolders + " narrowed nobody"
+	anyone   = anyToken + " narrowed other-realm " + unidentified
+	// The console's own pages send a header that no key stands in for, so everyone gets 403.
+	ownPages reach = "none"
+
+	unidentified reach = "nobody wrong revoked expired ended-token"
 )
+
+func (r reach) has(caller string) bool { return slices.Contains(strings.Fields(string(r)), caller) }
+
+// ownReads take a player's token, and so a browser's preflight.
+const ownReads = `players/{player} ~/cards ~/movements ~/limits ~/odds ~/deck ~/packs ~/trading ~/trades ~/duels ~/purchases
+	~/challenges ~/profile ~/profiles ~/matches ~/stars ~/balances/{currency} ~/exchanges ~/receipts`
 
 // routesByReach has every route. A path with no leading slash is in the realm, and a
 // method is GET unless it is given before a colon.
 var routesByReach = map[reach]string{
 	anyone: `/ /healthz HEAD:/healthz /readyz HEAD:/readyz /metrics /openapi.json /reference
-		HEAD:/ /realms/* HEAD:/realms/* /console/assets/* HEAD:/console/assets/*`,
+		HEAD:/ /realms/* HEAD:/realms/* /console/assets/* HEAD:/console/assets/* OPTIONS:feed OPTIONS:` +
+		strings.Join(strings.Fields(ownReads), " OPTIONS:"),
 	ownPages: `/console/session POST:/console/session DELETE:/console/session /console/api/v1/realms* POST:/console/api/v1/realms*`,
 	ifPublic: `rules rules/versions odds draws/{draw} draws/{draw}/compact packs cards cards/{card} currencies
 		ladders ladders/{ladder} ladders/{ladder}/players/{player}`,
-	keyHolders: `feed duels/{id} trades trades/{id} challenges/{id} matches matches/{id} cards/{card}/holders flows freezes arenas servers
-		staff/{player}/freezes players/{player} ~/cards ~/movements ~/limits ~/odds ~/deck ~/packs ~/trading ~/trades ~/duels ~/purchases
-		~/challenges ~/profile ~/profiles ~/matches ~/head-to-head/{opponent} ~/presence ~/opponents ~/may-run
-		~/hears/{speaker} ~/audience
-		~/snapshots ~/freezes ~/statement ~/stars ~/balances/{currency} player-names days
-		bans ~/bans ~/merges
-		~/exchanges ~/receipts receipts/{id}`,
-	staffOnly: `~/void-plan keys flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
-		`metrics webhooks webhooks/{id}/deliveries ` +
+	anyToken: `feed`,
+	owner:    ownReads,
+	keyHolders: `duels/{id} trades trades/{id} challenges/{id} matches matches/{id} cards/{card}/holders flows freezes arenas servers
+		staff/{player}/freezes ~/head-to-head/{opponent} ~/presence ~/opponents ~/may-run ~/hears/{speaker} ~/audience
+		~/snapshots ~/freezes ~/statement player-names days receipts/{id} bans ~/bans ~/merges`,
+	staffOnly: `keys roles flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
 		`actions log-terms sender-names status rules/diff rules/files rules/settings ` +
-		`jobs jobs/{job} jobs/{job}/refusals`,
-	players: `POST:commands POST:previews POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat`,
-	admins:  `POST:rebuild POST:rules/check`,
+		`jobs jobs/{job} jobs/{job}/refusals ~/void-plan metrics webhooks webhooks/{id}/deliveries`,
+	commanders: `POST:commands POST:previews`,
+	players:    `POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat POST:~/tokens`,
+	designers:  `POST:rules/check`,
+	admins:     `POST:rebuild`,
 	rootOnly: `/v1/realms POST:/v1/realms POST:/v1/test-clock /v1/master-keys
 		POST:/v1/peer/realms/{realm}/clock POST:/v1/peer/realms/{realm}/hand-over`,
 }
@@ -62,12 +83,15 @@ var commandsByReach = map[reach]string{
 		choose-style abort-match
 		start-match record-round finish-match start-training end-training mark-busy clear-busy
 		player-joined player-left update-presence server-started server-stopped
-		freeze unfreeze toggle-freeze store-snapshot confirm-restored`,
-	admins: `import-player grant remove transfer-stars void-duel void-trade void-match cancel-match set-arena delete-arena
-		create-webhook delete-webhook pause-webhook resume-webhook rotate-webhook-secret test-webhook
-		start-job cancel-job
-		ban-player unban-player merge-player
-		void-exchange void-purchase void-prize publish-rules create-key revoke-key upgrade-format`,
+		store-snapshot confirm-restored`,
+	freezers:     `freeze unfreeze toggle-freeze`,
+	support:      `grant remove transfer-stars`,
+	moderators:   `cancel-match void-duel void-trade void-match void-exchange void-purchase void-prize ban-player unban-player`,
+	jobStarters:  `start-job`,
+	designers:    `publish-rules`,
+	arenaSetters: `set-arena`,
+	admins:       `import-player delete-arena create-key revoke-key upgrade-format cancel-job merge-player
+		create-webhook delete-webhook pause-webhook resume-webhook rotate-webhook-secret test-webhook`,
 }
 
 // expectations returns the reach of each name, and ends the test unless it has just those that exist.
@@ -102,25 +126,21 @@ func routesOf(l *ledgertest.Node) (routes []string) {
 // walk is a ledger with everything in it, and one caller of each kind.
 type walk struct {
 	*recorder
-	callers []ledgertest.Caller
+	callers map[string]ledgertest.Caller
 }
 
 func TestEveryRouteAndCommandWithEveryKindOfKey(t *testing.T) {
 	// Only a node on a shared log has the routes for other nodes.
 	w := walk{recorder: played(t, ledgertest.Setup{Log: ledgertest.ESDBDouble, Views: ledgertest.SQLite})}
 	w.Options.Limits.FailureRate = 10_000
+	w.Options.Limits.PlayerRate = 10_000
 	w.Restart()
-	revoked := w.Send("create-key", `{"name":"gone","role":"admin"}`).OK()
-	w.Send("revoke-key", `{"id":%s}`, revoked.Get("result.id").Raw).OK()
-	w.callers = []ledgertest.Caller{
-		w.Caller, w.NewKey("admin"), w.NewKey("auditor"), w.NewKey("server"), w.As(""), w.As(w.serverKey + "0"),
-		w.As(revoked.Get("result.key").Str), w.CreateRealm("other", small).NewKey("admin").In("main"),
-	}
+	w.callers = everyCaller(w.Caller, w.serverKey)
 	w.samples["commands"], w.samples["previews"] = "start-duel", "start-duel"
 	w.Do("POST", "rebuild", "", "").Is(202)
 	for _, public := range []bool{true, false} {
 		w.Publish(goldenGameWithPacks().Replacing("public: true", fmt.Sprintf("public:  %t", public)))
-		before := w.Grant("ann", 1).Get("position").Int()
+		before := w.Send("transfer-stars", `{"from":"ann","to":"bob","amount":1,"reason":"r"}`).OK().Get("position").Int()
 		w.routes(t, public, before)
 		w.commands(t)
 		w.secrets(t, before)
@@ -128,23 +148,42 @@ func TestEveryRouteAndCommandWithEveryKindOfKey(t *testing.T) {
 			t.Errorf("the walk made %d commits", after-before)
 		}
 	}
-	w.check(t, "a realm that does not exist", "404 403 403 403 401 401 401 403", func(c ledgertest.Caller) int {
-		return c.In("nowhere").Get("rules").Status
+	w.check(t, "a realm that does not exist", rootOnly, func(c ledgertest.Caller) int {
+		if status := c.In("nowhere").Get("rules").Status; status != http.StatusNotFound {
+			return status
+		}
+		return http.StatusOK
 	})
 }
 
-func (w walk) check(t *testing.T, what string, want reach, status func(ledgertest.Caller) int) {
-	var got []string
-	for _, caller := range w.callers {
-		switch status := status(caller); status {
-		case 200, 202, 400, 409:
-			got = append(got, "in")
-		default:
-			got = append(got, fmt.Sprint(status))
-		}
+func everyCaller(root ledgertest.Caller, serverKey string) map[string]ledgertest.Caller {
+	revoked, revokedID := keyWith(root, `"role":"admin"`)
+	callers := map[string]ledgertest.Caller{
+		"root": root, "nobody": root.As(""), "wrong": root.As(serverKey + "0"), "revoked": revoked, "ended-token": tokenOf(revoked, "ann"),
+		"other-realm": root.CreateRealm("other", small).NewKey("admin").In("main"),
 	}
-	if reach(strings.Join(got, " ")) != want {
-		t.Errorf("%s answers %v, want %s", what, got, want)
+	soon := root.Send("revoke-key", `{"id":%q}`, revokedID).OK().Get("at").Time().Add(time.Second).Format(time.RFC3339)
+	callers["expired"], _ = keyWith(root, `"role":"admin","expires_at":%q`, soon)
+	root.Clock(soon)
+	for _, role := range access.Roles {
+		callers[string(role)] = root.NewKey(string(role))
+	}
+	callers["narrowed"], _ = keyWith(root, `"role":"server","permissions":["set-arena"]`)
+	callers["anns-token"], callers["bobs-token"] = tokenOf(callers["server"], "ann"), tokenOf(callers["server"], "bob")
+	return callers
+}
+
+func (w walk) check(t *testing.T, what string, in reach, status func(ledgertest.Caller) int) {
+	for name, caller := range w.callers {
+		want := []int{http.StatusForbidden}
+		if in.has(name) {
+			want = []int{200, 202, 204, 400, 409}
+		} else if unidentified.has(name) && in != ownPages {
+			want = []int{http.StatusUnauthorized}
+		}
+		if got := status(caller); !slices.Contains(want, got) {
+			t.Errorf("%s answers %s with %d, want one of %v", what, name, got, want)
+		}
 	}
 }
 
@@ -158,7 +197,7 @@ func (w walk) routes(t *testing.T, public bool, head int64) {
 			want = keyHolders
 		}
 		w.check(t, fmt.Sprintf("%s (public: %t)", route, public), want, func(c ledgertest.Caller) int {
-			if path == "feed" {
+			if route == "feed" {
 				status, _ := feedUntil(c, head)
 				return status
 			}
@@ -174,7 +213,12 @@ func (w walk) commands(t *testing.T) {
 		names = append(names, command.Name)
 	}
 	for name, want := range expectations(t, commandsByReach, names) {
-		e := w.exchanges[slices.IndexFunc(w.exchanges, func(e exchange) bool { return e.Path == "commands/"+name })]
+		i := slices.IndexFunc(w.exchanges, func(e exchange) bool { return e.Path == "commands/"+name })
+		if i < 0 {
+			t.Errorf("playGolden never sends %s", name)
+			continue
+		}
+		e := w.exchanges[i]
 		for _, route := range []string{"commands", "previews"} {
 			w.check(t, route+"/"+name, want, func(c ledgertest.Caller) int { return c.Do("POST", route+"/"+name, e.Key, e.Body).Status })
 			w.check(t, name+" in a batch of "+route, want, func(c ledgertest.Caller) int {
@@ -210,7 +254,7 @@ func (w walk) secrets(t *testing.T, head int64) {
 		"packed rules":   stored("Rules*", "packed"), "rule-set digests": stored("Rules*", "digest"),
 		"key hashes": stored("KeyCreated", "hash"), "address hashes": stored("AddressSeen", "address"),
 	}
-	for i, caller := range w.callers {
+	for who, caller := range w.callers {
 		_, feed := feedUntil(caller, head)
 		answers := []string{feed}
 		paths := slices.Concat(w.reads, []string{"rules?version=2", "matches/" + w.samples["matches"]})
@@ -221,15 +265,16 @@ func (w walk) secrets(t *testing.T, head int64) {
 			answers = append(answers, caller.Get(path).Body)
 		}
 		if seen := strings.Join(answers, ""); strings.Contains(seen, "192.0.2.1") || strings.Contains(seen, w.serverKey) {
-			t.Errorf("caller %d can read an IP address or an API key", i)
+			t.Errorf("%s can read an IP address or an API key", who)
 		}
 		for _, e := range w.exchanges {
 			answers = append(answers, caller.Do(e.Method, e.Path, e.Key, e.Body).Body)
 		}
 		seen := strings.Join(answers, "")
 		for name, secrets := range forStaff {
-			if sees := slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(seen, secret) }); sees != (i < 3) {
-				t.Errorf("caller %d sees %s: %t, but the first three are staff, and no others", i, name, sees)
+			sees := slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(seen, secret) })
+			if sees != staffOnly.has(who) {
+				t.Errorf("%s sees %s: %t, but all staff must, and no others", who, name, sees)
 			}
 		}
 	}

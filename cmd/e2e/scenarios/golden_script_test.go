@@ -33,6 +33,7 @@ func playGolden(r *recorder) {
 	playStandings(r)
 	playMarket(r)
 	playStrictRules(r)
+	playStaff(r)
 
 	r.send("start-duel", `{"player":"bob","opponent":2,"kind":"free"}`)
 	playWebhooks(r)

@@ -145,6 +145,10 @@ func lostField(old, now gjson.Result) (lost string) {
 		return "the length"
 	}
 	for key, value := range old.ForEach {
+		if key.Str == "last_used_at" {
+			// It tells of the requests since, and is in no log.
+			continue
+		}
 		lost = lostField(value, now.Get(gjson.Escape(key.String())))
 		if lost != "" {
 			return strings.TrimSpace(key.String() + " " + lost)

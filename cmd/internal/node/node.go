@@ -212,16 +212,17 @@ func (l *Ledger) startNode(ctx context.Context, log commands.Log, dir *datadir.D
 	if err := l.retryWhileLogIsAway(ctx, func() error { return l.ensureMain(ctx, node) }); err != nil {
 		return err
 	}
-	l.runCluster(ctx, peers)
+	l.runInBackground(ctx, server, peers)
 	l.settle(ctx, node)
 	server.Started()
 	return nil
 }
 
-func (l *Ledger) runCluster(ctx context.Context, peers *api.Peers) {
+func (l *Ledger) runInBackground(ctx context.Context, server *api.Server, peers *api.Peers) {
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
 	running.Go(func() { l.cluster.Run(ctx) })
+	running.Go(func() { server.SaveKeyUses(ctx) })
 	l.onClose(func() error {
 		stop()
 		running.Wait()

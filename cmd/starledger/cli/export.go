@@ -18,7 +18,7 @@ func newExportCommand() *cobra.Command {
 	cmd := remote(&cobra.Command{
 		Use:   "export",
 		Short: "Write the log as JSON Lines, one commit a line",
-		Long: "Write the log as JSON Lines, one commit a line. It needs an auditor's or an admin's key.\n\n" +
+		Long: "Write the log as JSON Lines, one commit a line. It needs a key of the staff.\n\n" +
 			"With --output, an export that broke off is resumed, and an earlier one is brought up to date.",
 		Args: takes(0, 0),
 	}, func(cmd *cobra.Command, c *client.Client, _ []string) error {
@@ -56,7 +56,7 @@ func newCheckpointCommand() *cobra.Command {
 	return remote(&cobra.Command{
 		Use:   "checkpoint",
 		Short: "Print a signed note of the realm, its position and its hash",
-		Long: "Print a signed note of the realm, its position and its hash. It needs an auditor's or an admin's key.\n\n" +
+		Long: "Print a signed note of the realm, its position and its hash. It needs a key of the staff.\n\n" +
 			"Keep it away from the ledger: `starledger verify --checkpoint` then shows a log that was cut or rewritten.",
 		Args: takes(0, 0),
 	}, func(cmd *cobra.Command, c *client.Client, _ []string) error {

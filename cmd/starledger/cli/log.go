@@ -54,7 +54,7 @@ func newLogCommand() *cobra.Command {
 		Use:   "log [POSITION]",
 		Short: "Search the log, refusals included, or print one commit",
 		Long: "Search the log, newest first and refusals included, or print the commit at a position.\n" +
-			"A commit must meet every flag that is given. It needs an auditor's or an admin's key.",
+			"A commit must meet every flag that is given. It needs a key of the staff.",
 		Example: "  starledger log --player alice --type CommandRefused\n" +
 			"  starledger log --command grant --from 2027-01-06T00:00:00-05:00 --limit 0\n  starledger log 42",
 		Args: takes(0, 1),

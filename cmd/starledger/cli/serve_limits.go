@@ -23,6 +23,7 @@ func limitFlags(flags *pflag.FlagSet, options *node.Options, proxies *[]string) 
 		"requests a second that one address may send without a key")
 	flags.IntVar(&options.Limits.FailureRate, "auth-failure-rate", api.DefaultFailureRate,
 		"wrong keys and failed sign-ins a second from one address")
+	flags.IntVar(&options.Limits.PlayerRate, "player-rate", api.DefaultPlayerRate, "requests a second that one player's tokens may send")
 	flags.IntVar(&options.MaxConnections, "max-connections", node.DefaultMaxConnections,
 		"open connections, beyond which one that is not in use is closed")
 	flags.DurationVar(&options.ClientTimeout, "client-timeout", node.DefaultClientTimeout, "the `time` that a client has to send a request")
@@ -33,6 +34,7 @@ func settleLimits(options *node.Options, proxies []string) error {
 	for name, value := range map[string]int{
 		"keyless-rate":      options.Limits.KeylessRate,
 		"auth-failure-rate": options.Limits.FailureRate,
+		"player-rate":       options.Limits.PlayerRate,
 		"max-connections":   options.MaxConnections,
 	} {
 		if value < 1 || value > maxLimitSetting {

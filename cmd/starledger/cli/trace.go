@@ -19,7 +19,7 @@ func newTraceCommand() *cobra.Command {
 		Use:   "trace",
 		Short: "Follow cards and currencies from a player or a duel, and list one-way pairs",
 		Long: "Follow cards and currencies onward from a player or a duel, through trades, wagers, payments and transfers.\n" +
-			"With neither, list every pair of the realm whose exchanges run one way.\nIt needs an auditor's or an admin's key.",
+			"With neither, list every pair of the realm whose exchanges run one way.\nIt needs a key of the staff.",
 		Example: "  starledger trace --player alice --from 2027-01-06T00:00:00Z\n" +
 			"  starledger trace --duel duel-01a2… --depth 5\n  starledger trace --ratio 10",
 		Args: takes(0, 0),

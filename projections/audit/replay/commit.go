@@ -37,6 +37,9 @@ func (c *Commit) load(next *commit.Commit) {
 	}
 }
 
+// Untaken returns the events, other than movements, that nothing has called for yet. The caller must not change them.
+func (c *Commit) Untaken() []commit.Event { return c.rest }
+
 func typeOf[P commit.Event]() string { return (*new(P)).EventType() }
 
 func indexOf[P commit.Event](c *Commit) int {
