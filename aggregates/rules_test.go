@@ -39,7 +39,7 @@ func TestEveryPackageHasATable(t *testing.T) {
 	must(t, err)
 	for _, folder := range folders {
 		// These hold no rule that a command meets.
-		if !folder.IsDir() || slices.Contains([]string{"kernel", "ruleset", "feature"}, folder.Name()) {
+		if !folder.IsDir() || slices.Contains([]string{"kernel", "ruleset", "feature", "personal"}, folder.Name()) {
 			continue
 		}
 		if _, err := os.Stat(filepath.Join(folder.Name(), "rules.txt")); err != nil {

@@ -128,6 +128,11 @@ func (s *Server) submit(
 			return err
 		}
 		for i, answer := range answers {
+			if requests[i].Command.Erases() && answer.Result != nil {
+				if err := s.Views.Realm(r.ID()).Await(ctx, answer.Position); err != nil {
+					return err
+				}
+			}
 			if !requests[i].Preview {
 				s.Metrics.Command(r.ID(), requests[i].Command.Name, outcomeOf(answer))
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"starledger/aggregates/access"
 	"starledger/aggregates/realm"
 	"starledger/commands"
 	"starledger/projections"
@@ -41,6 +42,12 @@ var directReads = []*directRead{
 	defineDirectRead(read{id: "get-commit", path: "/commits/:position", summary: "One commit"}, getCommit),
 	defineDirectRead(read{id: "get-actions", path: "/actions", summary: "Who sent some commits, and why"}, getActions),
 	defineDirectRead(read{id: "get-log-terms", path: "/log-terms", summary: "The commands, events and refusals to search for"}, getLogTerms),
+	defineDirectRead(read{
+		id:       "list-personal-keys",
+		path:     "/personal-keys",
+		summary:  "The keys to the log's names, inventories and address hashes, which a move needs",
+		audience: audience(access.ReadPersonalKeys),
+	}, listPersonalKeys),
 	defineDirectRead(read{
 		id:      statusID,
 		path:    "/status",

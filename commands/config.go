@@ -58,6 +58,8 @@ type Config struct {
 	TestClock *calendar.Instant
 	// NewID, if set, replaces the random UUIDs of nodes, realms and the things in them.
 	NewID func() string
+	// Random, if set, replaces the system's randomness in personal keys.
+	Random io.Reader
 	// Yield, if set, is called between a runner's rounds. A simulation lets the
 	// callers who were just answered run there, so that none races the next round.
 	Yield func()

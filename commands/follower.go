@@ -33,7 +33,7 @@ func (r *runner) follow(ctx context.Context) error {
 		var in inputs
 		select {
 		case records := <-deliveries:
-			if err := r.absorb(records); err != nil {
+			if err := r.absorb(ctx, records); err != nil {
 				return err
 			}
 		case err := <-ended:
@@ -76,7 +76,7 @@ func (r *runner) catchUp(ctx context.Context) error {
 		if err != nil || len(records) == 0 {
 			return err
 		}
-		if err := r.absorb(records); err != nil {
+		if err := r.absorb(ctx, records); err != nil {
 			return err
 		}
 		if r.state.Writer != r.node.self && len(records) < readPage {
@@ -88,9 +88,12 @@ func (r *runner) catchUp(ctx context.Context) error {
 }
 
 // absorb folds durable records and shows them to readers.
-func (r *runner) absorb(records []commit.Record) error {
-	commits, err := r.fold(records)
+func (r *runner) absorb(ctx context.Context, records []commit.Record) error {
+	commits, err := r.reveal(ctx, records)
 	if err != nil {
+		return err
+	}
+	if err := r.fold(commits); err != nil {
 		r.state = nil
 		return err
 	}
@@ -99,18 +102,14 @@ func (r *runner) absorb(records []commit.Record) error {
 	return nil
 }
 
-func (r *runner) fold(records []commit.Record) ([]*commit.Commit, error) {
-	commits, err := openAll(records)
-	if err != nil {
-		return nil, err
-	}
+func (r *runner) fold(commits []*commit.Commit) error {
 	for _, c := range commits {
 		if err := r.state.Apply(c); err != nil {
-			return nil, err
+			return err
 		}
 		r.keys.note(c)
 	}
-	return commits, r.checkSetup(r.state)
+	return r.checkSetup(r.state)
 }
 
 // isGone reports whether a writer can be replaced without asking whether it runs.
@@ -154,5 +153,5 @@ func (r *runner) elect(ctx context.Context) error {
 	if r.node.Shared() {
 		r.logger.Info("this node is now the realm's writer", "position", c.Position, "after", old.Address)
 	}
-	return r.absorb(records)
+	return r.absorb(ctx, records)
 }

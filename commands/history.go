@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"starledger/aggregates/kernel/commit"
-	"starledger/aggregates/realm"
 )
 
 // InMemory reports whether a commit can be read now without asking the store.
@@ -13,16 +12,6 @@ func (r *Realm) InMemory(position int64) bool { return len(r.tail.after(position
 // readLog returns up to limit records from position after+1.
 func (r *Realm) readLog(ctx context.Context, after int64, limit int) ([]commit.Record, error) {
 	return r.node.store.Read(ctx, r.id, after, limit)
-}
-
-func openAll(records []commit.Record) (commits []*commit.Commit, err error) {
-	commits = make([]*commit.Commit, len(records))
-	for i, record := range records {
-		if commits[i], err = realm.Open(record); err != nil {
-			return nil, err
-		}
-	}
-	return commits, nil
 }
 
 // read returns up to limit commits from position after+1, from memory if it can.
@@ -34,7 +23,7 @@ func (r *Realm) read(ctx context.Context, after int64, limit int) ([]*commit.Com
 	if err != nil {
 		return nil, err
 	}
-	return openAll(records)
+	return r.Open(ctx, records)
 }
 
 // Commit returns the commit at a position that is known to be durable.

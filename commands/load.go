@@ -54,7 +54,7 @@ func (r *runner) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.state, r.snapshotAt = state, from
+	r.state, r.snapshotAt, r.loadedFrom = state, from, from
 	if diverged {
 		// Left in place, the old snapshot would show the same rewind at each load.
 		r.snapshotAt = -r.node.config.SnapshotEvery
@@ -64,6 +64,7 @@ func (r *runner) load(ctx context.Context) error {
 		// Later it is another node that was given the same address.
 		r.earlierRun = state.Writer.Node
 	}
+	r.vault.reset(state.Erasures.After(0))
 	r.tail.reset()
 	if previous != nil && state.At < previous.At {
 		// The commits that were ahead may be among the lost ones.
@@ -129,7 +130,7 @@ func (r *runner) replayFrom(ctx context.Context, state *realm.State, mark commit
 		if err != nil || len(records) == 0 {
 			return err
 		}
-		commits, err := openAll(records)
+		commits, err := r.reveal(ctx, records)
 		if err != nil {
 			return err
 		}
@@ -206,13 +207,14 @@ func (p progressReader) Read(into []byte) (int, error) {
 	return p.Reader.Read(into)
 }
 
-func (r *runner) saveSnapshot(state *realm.State) {
+func (r *runner) saveSnapshot(state *realm.State) (saved bool) {
 	began := time.Now()
 	if err := r.node.config.Snapshots.Save(r.id, state.Save); err != nil {
 		r.logger.Warn("the snapshot was not saved; the next start will replay more", "error", err)
-		return
+		return false
 	}
 	r.logger.Info("snapshot saved", "position", state.Mark.Position, "took", time.Since(began).Round(time.Millisecond))
+	return true
 }
 
 // checkSetup refuses a realm that this process cannot serve faithfully.

@@ -39,6 +39,9 @@ type Log interface {
 	// ErrConflict if the log is shorter, longer or different. After any other
 	// error the outcome is unknown, and the caller sends the same records again.
 	// That can also befall a call made while the same records are still on their way.
+	//
+	// The records' keys are durable no later than the records. One that Forget has
+	// destroyed does not come back if its record is sent again.
 	Append(ctx context.Context, realm string, after commit.Mark, records []commit.Record) error
 
 	// Read returns up to limit consecutive records from position after+1. It
@@ -57,6 +60,13 @@ type Log interface {
 	// with an error: the context's, deliver's or the store's. The caller may then
 	// follow again from the last record that it got.
 	Follow(ctx context.Context, realm string, after int64, deliver func([]commit.Record) error) error
+
+	// Keys returns those of some personal keys that are stored, each once and in any order.
+	Keys(ctx context.Context, realm string, names []commit.KeyName) ([]commit.PersonalKey, error)
+
+	// Forget durably destroys all keys of some players, as far as the store lets a
+	// client. It may be repeated, and no new key of theirs is appended afterwards.
+	Forget(ctx context.Context, realm string, players []string) error
 
 	// String names the store for log lines and answers, without any password.
 	String() string

@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,6 +46,9 @@ type Node struct {
 func NewNode(config Config) *Node {
 	if config.NewID == nil {
 		config.NewID = newID
+	}
+	if config.Random == nil {
+		config.Random = rand.Reader
 	}
 	if config.Monotonic == nil {
 		started := time.Now()

@@ -26,6 +26,9 @@ type Realm struct {
 	tail    tail
 	head    sharedCall[headAnswer]
 	rewinds rewinds
+	vault   vault
+	// finished is nil until this node has finished an erasure.
+	finished atomic.Pointer[finished]
 	// ownClock is nil unless the realm's time is ahead of the host's clock.
 	ownClock atomic.Pointer[ownClock]
 	// loadedAt is when a load last made progress, or nil between loads.

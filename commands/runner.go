@@ -33,9 +33,9 @@ type runner struct {
 	endTerm context.CancelFunc
 
 	housekeeping *time.Ticker
-	// snapshotAt is the position of the last snapshot.
-	snapshotAt int64
-	// saving holds a token while a snapshot is being written.
+	// snapshotAt is the position of the last snapshot, and loadedFrom of the one that was loaded.
+	snapshotAt, loadedFrom int64
+	// saving holds a token while a snapshot is being written, or an erasure finished.
 	saving chan struct{}
 }
 
@@ -112,7 +112,13 @@ func panicked(cause any) error {
 
 // show publishes the state, all of which is durable, and its latest commits.
 func (r *runner) show(commits []*commit.Commit, records []commit.Record) {
-	r.tail.add(commits, records)
+	if erased := erasedBy(commits...); len(erased) > 0 {
+		// These commits and the tail's may have the data, so readers must go to the log.
+		r.vault.erase(erased)
+		r.tail.reset()
+	} else {
+		r.tail.add(commits, records)
+	}
 	r.checkClock()
 	r.publish(r.setFacts)
 }
@@ -131,6 +137,7 @@ func (r *runner) maintain() {
 		yield()
 	}
 	r.keys.maintain(r.state.Mark, r.pins.Load() == 0)
+	r.finishErasures()
 	if r.state.Mark.Position-r.snapshotAt >= r.node.config.SnapshotEvery && len(r.saving) == 0 {
 		r.saving <- struct{}{}
 		r.snapshotAt = r.state.Mark.Position

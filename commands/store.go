@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"starledger/aggregates/kernel/commit"
@@ -39,6 +40,23 @@ func (s Store) Head(ctx context.Context, id string) (commit.Mark, error) {
 		return head, s.Away(err)
 	}
 	return head, err
+}
+
+// keysPerCall is few enough for a store that needs a read for each player.
+const keysPerCall = 512
+
+// Keys returns those of some personal keys that are stored. An error is an *UnavailableError.
+func (s Store) Keys(ctx context.Context, id string, names []commit.KeyName) (all []commit.PersonalKey, err error) {
+	for some := range slices.Chunk(names, keysPerCall) {
+		call, cancel := context.WithTimeout(ctx, storeTimeout)
+		keys, err := s.Log.Keys(call, id, some)
+		cancel()
+		if err != nil {
+			return nil, s.Away(err)
+		}
+		all = append(all, keys...)
+	}
+	return all, nil
 }
 
 // Append sends the same records until the log says whether it has them, or ctx

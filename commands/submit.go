@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -12,6 +13,7 @@ import (
 
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/realm"
 	"starledger/commands/catalogue"
 )
@@ -54,6 +56,7 @@ type item struct {
 	request     *catalogue.Request
 	digest      Digest
 	fingerprint string
+	personal    personal.Request
 	subject     subject
 
 	// One of these is set in the end.
@@ -120,15 +123,18 @@ func (r *Realm) submit(ctx context.Context, sender string, requests []*catalogue
 	if err != nil {
 		return nil, err
 	}
-	items := make([]item, len(requests))
+	items, masterKey := make([]item, len(requests)), r.node.config.Secrets.Current()
 	// One lookup finds each item's key, followed by the tags of its subject.
 	digests := make([]Digest, 0, len(requests))
 	for i, request := range requests {
 		items[i] = item{
 			request:     request,
 			digest:      digestOf(request.Key),
-			fingerprint: r.fingerprint(r.node.config.Secrets.Current(), request),
+			fingerprint: r.fingerprint(masterKey, request.Canonical),
 			subject:     subjectOf(request.Subject()),
+		}
+		if request.Masked != nil {
+			items[i].personal = personal.Request{Masked: r.fingerprint(masterKey, request.Masked), About: request.About}
 		}
 		digests = append(append(digests, items[i].digest), items[i].subject.digests...)
 	}
@@ -199,9 +205,18 @@ func (r *Realm) finish(s *submission, err error) {
 	close(s.done)
 }
 
-func (r *Realm) fingerprint(masterKey string, request *catalogue.Request) string {
-	sum := r.node.config.Secrets.Derive(masterKey, realm.ForFingerprint, r.Facts().UUID, request.Canonical)
+func (r *Realm) fingerprint(masterKey string, canonical []byte) string {
+	sum := r.node.config.Secrets.Derive(masterKey, realm.ForFingerprint, r.Facts().UUID, canonical)
 	return hex.EncodeToString(sum[:16])
+}
+
+// madeBy reports whether a commit is that of a request. Once the request's personal data
+// is erased, only the rest of it can be compared.
+func (r *Realm) madeBy(c *commit.Commit, request *catalogue.Request) bool {
+	if request.Masked != nil && c.WholeFingerprint == "" && c.Fingerprint == r.fingerprint(c.MasterKey, request.Masked) {
+		return true
+	}
+	return cmp.Or(c.WholeFingerprint, c.Fingerprint) == r.fingerprint(c.MasterKey, request.Canonical)
 }
 
 // answer builds the answer from the log alone, so a first answer and a replay
@@ -210,6 +225,9 @@ func (r *Realm) answer(ctx context.Context, sender string, item *item) Answer {
 	c, err := item.commit, item.err
 	if item.usedAt > 0 {
 		c, err = r.earlier(ctx, item)
+	}
+	if err == nil {
+		err = r.awaitErasure(ctx, c)
 	}
 	if err != nil {
 		return Answer{Err: err}
@@ -232,7 +250,7 @@ func (r *Realm) earlier(ctx context.Context, item *item) (*commit.Commit, error)
 		return nil, err
 	case c.Key != item.request.Key || !r.node.config.Secrets.Has(c.MasterKey):
 		return nil, unavailable("the key index does not match the log at position %d", c.Position)
-	case c.Fingerprint != r.fingerprint(c.MasterKey, item.request):
+	case !r.madeBy(c, item.request):
 		return nil, fmt.Errorf("%w (%s, at position %d); a new request needs a new key", ErrKeyReused, c.Command, c.Position)
 	}
 	return c, nil

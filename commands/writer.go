@@ -12,6 +12,7 @@ import (
 	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
 	"starledger/commands/catalogue"
@@ -22,7 +23,8 @@ import (
 // Nothing leaves it before it is durable.
 type writer struct {
 	*runner
-	ctx context.Context
+	ctx    context.Context
+	sealer *personal.Sealer
 
 	// The group that is not yet appended, which follows durable.
 	durable commit.Mark
@@ -39,6 +41,7 @@ type writer struct {
 // write serves commands until another node is, or may be, the writer.
 func (r *runner) write(ctx context.Context) (err error) {
 	w := &writer{runner: r, ctx: ctx, durable: r.state.Mark, restored: r.rewinds.restored.Load()}
+	w.sealer = personal.NewSealer(r.node.config.Random)
 	w.listener = listener{since: r.now(), round: r.now(), beats: map[presence.Server]calendar.Instant{}}
 	r.missedBeat.Store(false)
 	w.publishAlive()
@@ -203,7 +206,7 @@ func (w *writer) decide(sender string, item *item) error {
 		item.commit = &commit.Commit{Header: header, Events: events}
 		return nil
 	}
-	item.commit, err = w.commit(header, events)
+	item.commit, err = w.commitRequest(header, events, item.personal)
 	if errors.Is(err, ErrTooLarge) {
 		item.err = err
 		return nil
@@ -256,9 +259,13 @@ func (w *writer) moment(now calendar.Instant) realm.Moment {
 // indexes compact.
 func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// commit adds a commit to the group and folds it.
+// commit adds a commit that has no request to the group, and folds it.
 func (w *writer) commit(header commit.Header, events []commit.Event) (*commit.Commit, error) {
-	c, record, err := commit.Seal(w.state.Mark, header, events)
+	return w.commitRequest(header, events, personal.Request{})
+}
+
+func (w *writer) commitRequest(header commit.Header, events []commit.Event, request personal.Request) (*commit.Commit, error) {
+	c, record, err := w.sealer.Seal(&w.state.Erasures, w.state.Mark, header, events, request)
 	if err != nil {
 		return nil, brokenError{err}
 	}
@@ -275,6 +282,7 @@ func (w *writer) commit(header commit.Header, events []commit.Event) (*commit.Co
 		return nil, brokenError{err}
 	}
 	w.keys.note(c)
+	w.sealer.Drop(erasedBy(c)...)
 	w.commits = append(w.commits, c)
 	w.records = append(w.records, record)
 	w.bytes += size

@@ -8,6 +8,7 @@ import (
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
+	"starledger/aggregates/player"
 )
 
 // maxBatchSize ends a batch early when its commits have many events or move many
@@ -30,6 +31,8 @@ type Batch struct {
 	tx       Tx
 	err      error
 	gathered []*gathered
+	// scrubbed are the tables that have lost personal data.
+	scrubbed []*Table
 }
 
 // gathered are the rows that wait to be written to a table.
@@ -69,6 +72,11 @@ func (b *Batch) fold(views []View) error {
 		}
 		if b.err != nil {
 			return b.err
+		}
+	}
+	for _, table := range b.scrubbed {
+		if err := b.tx.Scrub(b.ctx, table.Name); err != nil {
+			return err
 		}
 	}
 	return writeProgress(b.ctx, b.tx, b.Next)
@@ -163,5 +171,16 @@ func (b *Batch) Exec(table *Table, statement string, args ...any) {
 	b.Flush(table)
 	if b.err == nil {
 		b.err = b.tx.Exec(b.ctx, statement, args...)
+	}
+}
+
+// Erase is Exec for a statement that removes personal data, and takes a player as $1. It
+// runs for each id of the erasure, and the store then leaves no copy of the data behind.
+func (b *Batch) Erase(e *player.Erasure, table *Table, statement string) {
+	for _, id := range e.IDs() {
+		b.Exec(table, statement, string(id))
+	}
+	if !slices.Contains(b.scrubbed, table) {
+		b.scrubbed = append(b.scrubbed, table)
 	}
 }

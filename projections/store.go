@@ -87,6 +87,10 @@ type Tx interface {
 	// end to end, one value for each of the table's columns. No key is in it twice.
 	Put(ctx context.Context, table *Table, values []any) error
 
+	// Scrub leaves the table's rows as they are. Once the write is committed, no file has the
+	// rows that were deleted or changed, as far as the store lets a client see to that.
+	Scrub(ctx context.Context, table string) error
+
 	// Clear drops every table and view of the realm.
 	Clear(ctx context.Context) error
 }

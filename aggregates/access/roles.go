@@ -15,12 +15,14 @@ const (
 	Play Permission = "play"
 	// CreateToken is for making player tokens.
 	CreateToken Permission = "create-token"
+	// ReadPersonalKeys is for the keys that go with an export in a move.
+	ReadPersonalKeys Permission = "read-personal-keys"
 	// Rebuild is for rebuilding the views.
 	Rebuild Permission = "rebuild"
 )
 
 // Others lists the permissions that are not the name of a command.
-var Others = []Permission{Read, Inspect, Play, CreateToken, Rebuild}
+var Others = []Permission{Read, Inspect, Play, CreateToken, ReadPersonalKeys, Rebuild}
 
 // Need lists the permissions of which any one allows something.
 type Need []Permission

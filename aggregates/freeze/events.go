@@ -44,6 +44,9 @@ type Quit struct {
 	Commands []string `json:"commands,omitempty" doc:"What the named server is to run. Absent if player-left was answered with them."`
 }
 
+// Personal implements personal.Event. The commands can have the player's name.
+func (e *Quit) Personal() (any, []player.ID) { return &e.Commands, []player.ID{e.Player} }
+
 // Awaited says that a frozen player has left by transfer, and has quit unless they arrive in time.
 type Awaited struct {
 	Notice

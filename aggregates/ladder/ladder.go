@@ -74,28 +74,6 @@ func PairAction(ladderID string, players player.Pair) (player.ID, string) {
 	return min(players[0], players[1]), "ladder " + ladderID + " " + string(max(players[0], players[1]))
 }
 
-// AddressShared follows the start of a match whose players have one address.
-type AddressShared struct {
-	Match   string      `json:"match" doc:"The id of the match."`
-	Players player.Pair `json:"players" doc:"Sides A and B."`
-	// Address is a keyed hash.
-	Address string `json:"address" doc:"A keyed hash of the IP address that they share."`
-}
-
-// Flagged asks admins to look at a pair. It blocks nothing.
-type Flagged struct {
-	AddressShared
-	Ladder string `json:"ladder" doc:"The id of the ladder that raised the flag."`
-	// Streak is how many matches in a row they have now played on that address.
-	Streak int `json:"streak" doc:"How many matches in a row they have played on that address."`
-}
-
-// EventType implements commit.Event.
-func (*AddressShared) EventType() string { return "AddressShared.v1" }
-
-// EventType implements commit.Event.
-func (*Flagged) EventType() string { return "PairFlagged.v1" }
-
 // Rated is a player's rating on one ladder, in the last season of some length that they
 // played. Each length has its own, so that a change of season that is rolled back loses nothing.
 type Rated struct {
@@ -103,13 +81,6 @@ type Rated struct {
 	Rating         Rating
 	// At is when the last rated match ended.
 	At calendar.Instant
-}
-
-// Streak is a player's latest matches, if they were all against one opponent on one address.
-type Streak struct {
-	Opponent player.ID
-	Address  string
-	Matches  int
 }
 
 // Ladders is the feature: the ratings and streaks. Matches tell it of their results.
@@ -125,7 +96,8 @@ func (l *Ladders) Declare() feature.Declaration {
 			{Topic: "addresses", Fold: feature.Ignored[AddressShared]()},
 			{Topic: "addresses", Fold: feature.Ignored[Flagged]()},
 		},
-		Tables: []table.Saver{&l.ratings, &l.streaks},
+		Follows: []feature.Fold{feature.On(l.foldErasure)},
+		Tables:  []table.Saver{&l.ratings, &l.streaks},
 	}
 }
 
@@ -177,33 +149,6 @@ func (l *Ladders) Undo(entry *Entry, players player.Pair) {
 	for side, change := range entry.Ratings {
 		if last, current := l.rating(players[side], entry); current {
 			l.keep(players[side], entry, last.Rating.Without(change), last.At)
-		}
-	}
-}
-
-// StreakAfter returns a pair's streak after one more match on an address that
-// they share. It is 0 if they share none.
-func (l *Ladders) StreakAfter(players player.Pair, address string) int {
-	if address == "" {
-		return 0
-	}
-	var before [2]int
-	for side, id := range players {
-		if streak, _ := l.streaks.Get(id); streak.Opponent == players[1-side] && streak.Address == address {
-			before[side] = streak.Matches
-		}
-	}
-	return min(before[0], before[1]) + 1
-}
-
-// Played folds a finished match into its players' streaks.
-func (l *Ladders) Played(players player.Pair, address string) {
-	matches := l.StreakAfter(players, address)
-	for side, id := range players {
-		if matches == 0 {
-			l.streaks.Delete(id)
-		} else {
-			l.streaks.Set(id, Streak{Opponent: players[1-side], Address: address, Matches: matches})
 		}
 	}
 }

@@ -125,8 +125,8 @@ func (ms *Matches) end(m feature.Moment, playing Match, ended *Ended) Step {
 	events := plan.Events(ended)
 	streak := ms.uses.Ladders.StreakAfter(ended.Players, playing.Address)
 	if ended.Ending != Cancelled && board != nil && board.SameIPStreak > 0 && streak >= board.SameIPStreak {
-		shared := ladder.AddressShared{Match: playing.Match, Players: playing.Players, Address: playing.Address}
-		events = append(events, &ladder.Flagged{AddressShared: shared, Ladder: board.ID, Streak: streak})
+		shared := ladder.Sharing{Match: playing.Match, Players: playing.Players, Address: playing.Address}
+		events = append(events, &ladder.Flagged{Sharing: shared, Ladder: board.ID, Streak: streak})
 	}
 	return Step{
 		Match:       playing,

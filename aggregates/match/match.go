@@ -71,7 +71,7 @@ func (ms *Matches) foldStarted(e *Started) error {
 
 func (ms *Matches) foldAddressShared(e *ladder.AddressShared) error {
 	playing, err := ms.Find(e.Match)
-	playing.Address = e.Address
+	playing.Address = ms.uses.Ladders.AddressOf(e)
 	ms.open.Set(e.Match, playing)
 	return err
 }

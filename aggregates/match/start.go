@@ -76,7 +76,9 @@ func (ms *Matches) Start(m feature.Moment, f Fixture) (start Start, err error) {
 	}
 	start.Events = []commit.Event{start.Started}
 	if address := ms.address(m, f, 0); address != "" && address == ms.address(m, f, 1) {
-		start.Events = append(start.Events, &ladder.AddressShared{Match: id, Players: f.Players, Address: address})
+		shared := &ladder.AddressShared{Sharing: ladder.Sharing{Match: id, Players: f.Players, Address: address}}
+		shared.Again = ms.world.Format > commit.FirstFormat && ms.uses.Ladders.StreakAfter(f.Players, address) > 1
+		start.Events = append(start.Events, shared)
 	}
 	if proposal.Wager == nil {
 		return start, nil

@@ -27,12 +27,14 @@ type Registered struct {
 	Player ID `json:"player"`
 }
 
-// Named sets a display name. It is an event of its own so that a name can one
-// day be erased without touching the rest of its commit.
+// Named sets a display name.
 type Named struct {
 	Player ID     `json:"player"`
-	Name   string `json:"name" doc:"The player's display name from now on."`
+	Name   string `json:"name" doc:"The player's display name from now on. Empty once it is erased."`
 }
+
+// Personal implements personal.Event.
+func (e *Named) Personal() (any, []ID) { return &e.Name, []ID{e.Player} }
 
 // Imported follows Registered for a player whom the game already had. Their stars
 // and cards are in the commit's movements.

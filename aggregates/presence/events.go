@@ -51,8 +51,11 @@ type JoinedLate Joined
 type AddressSeen struct {
 	Player player.ID `json:"player"`
 	// Address is a keyed hash. The address itself is stored nowhere.
-	Address string `json:"address" doc:"A keyed hash of the IP address, which is itself stored nowhere."`
+	Address string `json:"address" doc:"A keyed hash of the IP address, which is itself stored nowhere. Empty once it is erased."`
 }
+
+// Personal implements personal.Event.
+func (e *AddressSeen) Personal() (any, []player.ID) { return &e.Address, []player.ID{e.Player} }
 
 // Updated changes a player's standing between two joins.
 type Updated struct {

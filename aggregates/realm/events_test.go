@@ -25,6 +25,7 @@ func TestServersSeeOnlyTheListedEvents(t *testing.T) {
 		PlayerJoined.v1 PresenceUpdated.v1 PlayerLeft.v1 LateJoinIgnored.v1 LateLeaveIgnored.v1 ServerReset.v1
 		PlayerFrozen.v1 PlayerReleased.v1 FrozenPlayerQuit.v1 FrozenPlayerReturned.v1 FrozenPlayerAwaited.v1
 		PlayerBanned.v1 PlayerUnbanned.v1 AccountClosed.v1 PlayersMerged.v1 ProgressCarried.v1
+		PlayerErased.v1
 		SnapshotStored.v1 SnapshotsDue.v1 SnapshotRestored.v1`)
 	for _, event := range append(slices.Clip(Events), &undeclared{}) {
 		if listed := slices.Contains(want, event.EventType()); ShownToServers(event) != listed {

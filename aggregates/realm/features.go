@@ -8,6 +8,7 @@ import (
 	"starledger/aggregates/correction"
 	"starledger/aggregates/deck"
 	"starledger/aggregates/duel"
+	"starledger/aggregates/erasure"
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/feature"
 	"starledger/aggregates/freeze"
@@ -56,6 +57,7 @@ type State struct {
 	Bans        ban.Bans
 	Stashes     stash.Stashes
 	Webhooks    webhook.Webhooks
+	Erasures    erasure.Erasures
 
 	world feature.World
 	// registry is nil until the state is first used.
@@ -95,5 +97,6 @@ func (s *State) declare() []feature.Declaration {
 		}),
 		s.Stashes.Declare(world),
 		s.Webhooks.Declare(world, &s.Hooks),
+		s.Erasures.Declare(world),
 	}
 }

@@ -32,6 +32,7 @@ func (s *State) Apply(c *commit.Commit) error {
 			return commit.Damaged(c.Position, "it breaks an invariant: %v", err)
 		}
 	}
+	s.Erasures.Count(c)
 	if len(s.Rulebook.Kept) == 0 {
 		return commit.Damaged(c.Position, "the realm has no rule set")
 	}

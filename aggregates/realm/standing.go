@@ -59,6 +59,16 @@ func (s *State) Close(m Moment, closed *player.Closed) ([]commit.Event, error) {
 	return append(events, s.Packs.WithdrawAll(m, id)...), nil
 }
 
+// Erase decides to close an account, and to destroy the personal data of all its ids.
+func (s *State) Erase(m Moment, id player.ID, reason string) (*player.Erasure, []commit.Event, error) {
+	events, err := s.Close(m, &player.Closed{Player: id, Standing: player.Erased, Reason: reason})
+	if err != nil {
+		return nil, nil, err
+	}
+	erasure := s.Erasures.Erase(id, s.MergedInto(id))
+	return erasure, append(events, erasure), nil
+}
+
 // cutShort decides the end of a player's activity and challenges. It leaves out what they
 // share with some others, for whom the same commit has ended it already.
 func (s *State) cutShort(m Moment, cause player.Cause, id player.ID, except ...player.ID) []commit.Event {

@@ -31,7 +31,7 @@ type Inventory struct {
 	Player   player.ID       `json:"player"`
 	Server   presence.Server `json:"server" doc:"The game server that stored it."`
 	With     string          `json:"with" doc:"The id of the freeze, match or training session."`
-	Data     jsontext.Value  `json:"data" doc:"What to give back, in the game's own JSON."`
+	Data     jsontext.Value  `json:"data" doc:"What to give back, in the game's own JSON. Null once it is erased."`
 	// StoredIn is the position of the event's commit. Only the state's copies have it.
 	StoredIn int64 `json:"-"`
 }
@@ -40,6 +40,9 @@ type Inventory struct {
 func (e *Inventory) Format() int {
 	return commit.SecondFormatIf(strings.HasPrefix(e.With, string(player.InTraining)))
 }
+
+// Personal implements personal.Event.
+func (e *Inventory) Personal() (any, []player.ID) { return &e.Data, []player.ID{e.Player} }
 
 // Due follows the end of a freeze or match whose player has inventories to restore, and
 // the end of training that one was stored with.
@@ -79,8 +82,14 @@ func (s *Stashes) Declare(world *feature.World) feature.Declaration {
 			{Topic: "snapshots", ForServers: true, Fold: feature.Ignored[Due]()},
 			{Topic: "snapshots", ForServers: true, Fold: feature.On(s.foldRestored)},
 		},
-		Follows: []feature.Fold{feature.On(s.foldMerge)},
+		Follows: []feature.Fold{feature.On(s.foldMerge), feature.On(s.foldErasure)},
 		Tables:  []table.Saver{&s.players},
+	}
+}
+
+func (s *Stashes) foldErasure(e *player.Erasure) {
+	for _, id := range e.IDs() {
+		s.players.Delete(id)
 	}
 }
 

@@ -47,10 +47,11 @@ func frameOf(message FeedCommit) (*frame, error) {
 }
 
 // frameKey goes by hash, so a frame is never taken for that of another realm,
-// or of another history after a restore.
+// or of another history after a restore. blanks keeps it from being served after an erasure.
 type frameKey struct {
-	hash  commit.Hash
-	staff bool
+	hash   commit.Hash
+	staff  bool
+	blanks int
 }
 
 // frames keeps the latest frames, so that a commit is encoded once for all its readers.
@@ -63,7 +64,7 @@ type frames struct {
 }
 
 func (f *frames) of(c *commit.Commit, staff bool, known ruleset.Known) (*frame, error) {
-	key := frameKey{hash: c.Hash, staff: staff}
+	key := frameKey{hash: c.Hash, staff: staff, blanks: c.Blanks}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if found := f.byKey[key]; found != nil {

@@ -30,7 +30,7 @@ var Commands = []*Command{
 	playerJoined, playerLeft, updatePresence, serverStarted, serverStopped,
 	createWebhook, deleteWebhook, pauseWebhook, resumeWebhook, rotateWebhookSecret, testWebhook,
 	freezePlayer, unfreezePlayer, toggleFreeze, storeSnapshot, confirmRestored,
-	banPlayer, unbanPlayer, mergePlayer,
+	banPlayer, unbanPlayer, mergePlayer, erasePlayer,
 	publishRules, createKey, revokeKey, upgradeFormat,
 }
 
@@ -61,6 +61,8 @@ type Command struct {
 	// Previews is true if the command can be tried without being recorded. Such a
 	// command must reveal no secret.
 	Previews bool
+	// Personal names the body's fields that have a display name, an inventory or an IP address.
+	Personal []string
 	// MaxBytes is set if the body may be larger than usual.
 	MaxBytes int64
 	// Body and Result are struct types, whose tags give their JSON schemas.

@@ -23,6 +23,7 @@ var startMatch = define[startMatchBody, startMatchResult](Command{
 	Example:  `{"players": ["ann", "bob"], "server": "arena-1", "mode": "ranked", "best_of": 3}`,
 	Role:     access.Server,
 	Refusals: slices.Concat(proposalRefusals, pairRefusals, arenaRefusals),
+	Personal: []string{"ips"},
 })
 
 type matchWager struct {

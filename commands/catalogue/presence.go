@@ -50,6 +50,7 @@ var playerJoined = define[playerJoinedBody, playerJoinedResult](Command{
 	Role:        access.Server,
 	Refusals:    []commit.Code{starter.UnknownStyle},
 	WhileFrozen: true,
+	Personal:    []string{"name", "ip"},
 })
 
 type playerJoinedBody struct {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
@@ -27,6 +29,10 @@ type Request struct {
 	// bodies were spaced or ordered. Its hash is stored for ever, so a field that
 	// is added to a body must be optional and tagged omitzero.
 	Canonical []byte
+	// Masked is Canonical without the values of its personal fields, and About has their
+	// players. Both are nil for a request without personal data.
+	Masked []byte
+	About  []player.ID
 
 	body any
 }
@@ -75,7 +81,31 @@ func (c *Command) parse(key string, raw []byte) (*Request, error) {
 		return nil, malformed("the body cannot be encoded: %v", err)
 	}
 	canonical := append(append(append(make([]byte, 0, len(c.Name)+1+len(encoded)), c.Name...), '\n'), encoded...)
-	return &Request{Command: c, Key: key, Preview: key == "", Canonical: canonical, body: body}, nil
+	request := &Request{Command: c, Key: key, Preview: key == "", Canonical: canonical, Masked: c.masked(encoded), body: body}
+	if request.Masked != nil {
+		request.About = request.players()
+	}
+	return request, nil
+}
+
+// masked returns a canonical body without the values of its personal fields, or nil if it has none.
+func (c *Command) masked(body []byte) []byte {
+	if len(c.Personal) == 0 {
+		return nil
+	}
+	masked, found := append(append(make([]byte, 0, 256), c.Name...), " masked"...), false
+	for name, value := range gjson.ParseBytes(body).ForEach {
+		masked = append(append(masked, '\n'), name.Raw...)
+		if slices.Contains(c.Personal, name.Str) {
+			found = true
+		} else {
+			masked = append(masked, value.Raw...)
+		}
+	}
+	if !found {
+		return nil
+	}
+	return masked
 }
 
 func parseKey(key string) (string, error) {

@@ -31,7 +31,7 @@ const inventoriesField = "snapshots"
 // A node of the first format replays a stored result as it is, so there it stays whole.
 func (o Outcome) StoredResult(s *realm.State) (jsontext.Value, error) {
 	whole, err := s.Rulebook.Known.MarshalAnswer(o.Result)
-	if err != nil || s.Format == commit.FirstFormat {
+	if err != nil || max(s.Format, commit.FormatOf(o.Events...)) == commit.FirstFormat {
 		return whole, err
 	}
 	list := gjson.GetBytes(whole, inventoriesField)

@@ -23,6 +23,7 @@ var registerPlayer = define[registerPlayerBody, registerPlayerResult](Command{
 	Role:        access.Server,
 	Refusals:    []commit.Code{player.Exists, starter.UnknownStyle},
 	WhileFrozen: true,
+	Personal:    []string{"name"},
 })
 
 type registerPlayerBody struct {
@@ -90,6 +91,7 @@ var importPlayer = define[importPlayerBody, importPlayerResult](Command{
 	},
 	Previews: true,
 	MaxBytes: 1 << 20,
+	Personal: []string{"name"},
 })
 
 type importPlayerBody struct {

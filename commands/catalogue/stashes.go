@@ -22,6 +22,7 @@ var storeSnapshot = define[storeSnapshotBody, storeSnapshotResult](Command{
 	WhileFrozen: true,
 	// The size of the data is that without white space, which the body may have.
 	MaxBytes: 2 * ruleset.MaxSnapshotBytes,
+	Personal: []string{"data"},
 })
 
 type storeSnapshotBody struct {

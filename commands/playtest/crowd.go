@@ -76,7 +76,7 @@ func NewCrowd(seed uint64, games []Game) *Crowd {
 		receipts: []string{"exchange-1"}, purchases: []string{"none"}, awards: []string{"award-99999"},
 		regulars: []string{"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7"},
 	}
-	for _, move := range slices.Concat(moves, standingMoves, marketMoves, jobMoves) {
+	for _, move := range slices.Concat(moves, standingMoves, marketMoves, jobMoves, erasureMoves) {
 		for range move.weight {
 			c.urn = append(c.urn, move.play)
 		}

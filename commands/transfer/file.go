@@ -27,12 +27,19 @@ type Import struct {
 	// Restore says that the export may lack the realm's last commits, which may
 	// have revealed the secrets of draws that it shows as open.
 	Restore bool
+	// WithoutKeys lets a move go ahead although personal keys are missing, as a restore does.
+	WithoutKeys bool
 	// Progress is told of each commit, first as it is checked and then as it is stored.
 	Progress func(stored bool, position int64)
 
 	// Facts are those at the end of the export, once it has been checked.
 	realm.Facts
-	first commit.Hash
+	// Keyless counts the players whose personal keys are missing, by then.
+	Keyless int
+	first   commit.Hash
+	// secrets are those of the personal keys at hand, and newKeys the keys to store with each position.
+	secrets map[commit.KeyName][]byte
+	newKeys map[int64][]commit.PersonalKey
 	// closing is the commit that a restore appends.
 	closing commit.Record
 }
@@ -56,11 +63,14 @@ func (im *Import) each(ctx context.Context, use func(commit.Record) (more bool, 
 	return errors.New("it was interrupted")
 }
 
-func fold(state *realm.State, record commit.Record) error {
+func (im *Import) fold(state *realm.State, record commit.Record) error {
 	if record.Size() > commit.MaxBytes {
 		return commit.Damaged(record.Position, "it is larger than any log takes")
 	}
 	c, err := realm.Open(record)
+	if err == nil {
+		err = im.tryKeys(c)
+	}
 	if err != nil {
 		return err
 	}
@@ -69,9 +79,10 @@ func fold(state *realm.State, record commit.Record) error {
 
 // identify learns the realm from the first commit.
 func (im *Import) identify() error {
+	im.newKeys = map[int64][]commit.PersonalKey{}
 	return im.each(context.Background(), func(record commit.Record) (bool, error) {
 		var state realm.State
-		if err := fold(&state, record); err != nil {
+		if err := im.fold(&state, record); err != nil {
 			return false, err
 		}
 		im.Facts, im.first = state.Facts, record.Hash
@@ -91,12 +102,15 @@ func (im *Import) check(ctx context.Context) error {
 		if hash, found := signed[record.Position]; found && hash != record.Hash {
 			return false, fmt.Errorf("its commit %d is not the one that a checkpoint names", record.Position)
 		}
-		return true, fold(&state, record)
+		return true, im.fold(&state, record)
 	})
 	if err != nil {
 		return err
 	}
 	if err := im.checkEnd(state.Mark); err != nil {
+		return err
+	}
+	if err := im.settleKeys(&state); err != nil {
 		return err
 	}
 	im.Facts = state.Facts
@@ -114,7 +128,7 @@ func (im *Import) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return fold(&state, im.closing)
+	return im.fold(&state, im.closing)
 }
 
 // checkEnd refuses an export that ends before it should.
@@ -174,7 +188,7 @@ func (im *Import) store(ctx context.Context, store commands.Store) error {
 	}
 	err = im.each(ctx, func(record commit.Record) (bool, error) {
 		im.Progress(true, record.Position)
-		last = record.Mark()
+		last, record.Keys = record.Mark(), im.newKeys[record.Position]
 		switch {
 		case last.Position == reached.Position && last != reached:
 			return false, fmt.Errorf("the log and %s differ at commit %d", im.Name, last.Position)

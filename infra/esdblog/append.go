@@ -32,11 +32,14 @@ type tip struct {
 }
 
 // Append implements commands.Log. After this log's own last append it takes one
-// round trip; otherwise it first reads the commit at after.
+// round trip; otherwise it first reads the commit at after. New keys go before it.
 func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, records []commit.Record) error {
 	stream := l.streamOf(realm)
 	if err := checkBatch(after, records); err != nil {
 		return l.describe(err, "append to", stream)
+	}
+	if err := l.addKeys(ctx, realm, commit.KeysOf(records)); err != nil {
+		return err
 	}
 	events := encode(records)
 	return l.do(ctx, "append to", stream, func(ctx context.Context, c *connection) error {

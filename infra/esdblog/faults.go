@@ -75,7 +75,7 @@ func advise(err error) string {
 		return "the credentials were refused; correct the user and password in the URL"
 	case code == codes.PermissionDenied:
 		return "access is denied; put credentials in the URL, whose user may read and write the streams " +
-			"realm-* and starledger-*, and read their metadata"
+			"realm-* and starledger-*, read their metadata, and delete starledger-keys-*"
 	case code == codes.InvalidArgument && strings.Contains(text, "size"):
 		return "the append is too large for the server" + raiseLimit
 	case errors.Is(err, errRefusedMidway):

@@ -4,7 +4,8 @@
 //
 // A realm is the stream "realm-<id>". Each event of a commit is one JSON event,
 // whose metadata says which commit it belongs to. The stream "starledger-realms"
-// lists the realms. The server must be version 23.10 or later, since earlier
+// lists the realms, and "starledger-keys-<realm>.<player>" has a player's personal
+// keys. The server must be version 23.10 or later, since earlier
 // ones can store part of an append.
 package esdblog
 

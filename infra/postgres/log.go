@@ -84,9 +84,9 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 		lines[i] = string(line)
 	}
 	var stored bool
-	err := l.pool.do(ctx, func(ctx context.Context, conn *pgx.Conn) error {
-		// Scan reads on until the server has committed.
-		return conn.QueryRow(ctx, callAppend, realm, after.Position, after.Hash[:], last.Hash[:], lines).Scan(&stored)
+	err := l.pool.do(ctx, func(ctx context.Context, conn *pgx.Conn) (err error) {
+		stored, err = appendWithKeys(ctx, conn, commit.KeysOf(records), realm, after.Position, after.Hash[:], last.Hash[:], lines)
+		return err
 	})
 	switch {
 	case sqlState(err) == uniqueViolation:

@@ -83,6 +83,9 @@ func (tx *transaction) Exec(ctx context.Context, statement string, args ...any) 
 	})
 }
 
+// Scrub leaves dead rows to VACUUM, which cannot run in a transaction.
+func (tx *transaction) Scrub(context.Context, string) error { return tx.failure }
+
 // Clear keeps the schema itself, and with it the rights that an admin granted.
 func (tx *transaction) Clear(ctx context.Context) error {
 	const selectDrops = `

@@ -38,6 +38,10 @@ type file struct {
 	// that last failed, and walPages is its length after the last commit. They belong
 	// to whoever has the writer.
 	walLimit, undrained, walPages int64
+	// scrubbed is true while the WAL may have erased data, and triedDrain is when a reader
+	// last kept it there. They too belong to whoever has the writer.
+	scrubbed   bool
+	triedDrain time.Time
 
 	closed  chan struct{}
 	closing sync.Once

@@ -19,7 +19,7 @@ const followPoll = 100 * time.Millisecond
 const tablePrefix = "realm-"
 
 var logKind = kind{
-	name: "log", application: 0x534c4c47, format: 1, // "SLLG"
+	name: "log", application: 0x534c4c47, format: 1, personal: true, // "SLLG"
 	// Larger pages make small batches dearer, and smaller ones large batches.
 	// Appends touch only the right edge of a table, so they need little cache.
 	pageBytes: 8 << 10, writerCacheKiB: 4 << 10,
@@ -73,7 +73,10 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 		case head != after:
 			return table.confirm(records)
 		}
-		return table.append(ctx, after, records)
+		if err := table.append(ctx, after, records); err != nil {
+			return err
+		}
+		return keyTable{c, realm}.add(ctx, commit.KeysOf(records))
 	})
 	if err != nil {
 		return l.classify(err, after.Position+1)

@@ -22,7 +22,9 @@ type kind struct {
 	// application and format are kept in the file's header.
 	application, format int64
 	// cache says that the file can be made again from the log.
-	cache          bool
+	cache bool
+	// personal says that it can hold personal data or keys, so what it frees is overwritten.
+	personal       bool
 	pageBytes      int
 	writerCacheKiB int
 	// checkpointBytes is the size of WAL at which it is copied into the file, at the latest.
@@ -95,9 +97,10 @@ func (f *file) connectWriter(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	synchronous := "full"
+	synchronous, checkpoint := "full", "passive"
 	if f.kind.cache {
-		synchronous = "normal"
+		// No other process writes a cache, and the last may have left erased data in its WAL.
+		synchronous, checkpoint = "normal", "truncate"
 	}
 	for _, pragma := range []string{
 		fmt.Sprint("page_size=", f.kind.pageBytes),
@@ -107,8 +110,9 @@ func (f *file) connectWriter(ctx context.Context) (*conn, error) {
 		fmt.Sprint("cache_size=-", f.kind.writerCacheKiB),
 		fmt.Sprint("wal_autocheckpoint=", f.kind.checkpointBytes/f.kind.pageBytes),
 		fmt.Sprint("journal_size_limit=", 2*f.kind.checkpointBytes),
+		fmt.Sprint("secure_delete=", f.kind.personal),
 		// A process that was killed may have left a commit written but not synced.
-		"wal_checkpoint(passive)",
+		"wal_checkpoint(" + checkpoint + ")",
 	} {
 		if err := f.execWhenFree(ctx, c, "pragma "+pragma); err != nil {
 			return nil, errors.Join(err, c.close())

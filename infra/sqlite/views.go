@@ -11,7 +11,7 @@ import (
 )
 
 var viewsKind = kind{
-	name: "views", application: 0x534c5657, format: 1, cache: true, // "SLVW"
+	name: "views", application: 0x534c5657, format: 1, cache: true, personal: true, // "SLVW"
 	// Larger pages would suit appends, and smaller ones scattered upserts. The
 	// cache holds the pages of a large batch until its commit.
 	pageBytes: 8 << 10, writerCacheKiB: 32 << 10, checkpointBytes: 128 << 20,
@@ -160,6 +160,23 @@ func (tx *transaction) Put(ctx context.Context, table *projections.Table, values
 			return row
 		})
 	})
+}
+
+// Scrub writes the table and its indexes anew. secure_delete alone would miss the copies
+// that SQLite leaves in a page's unused space when it moves rows between pages.
+func (tx *transaction) Scrub(ctx context.Context, table string) error {
+	tx.file.scrubbed = true
+	for _, statement := range []string{
+		"create table scrubbed as select * from " + table,
+		"delete from " + table,
+		"insert or rollback into " + table + " select * from scrubbed",
+		"drop table scrubbed",
+	} {
+		if err := tx.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (tx *transaction) Clear(ctx context.Context) error {

@@ -1,8 +1,10 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
+	"errors"
 	"os"
 	"time"
 )
@@ -19,6 +21,8 @@ const (
 	leastWALLimit = 64 << 20
 	// maxDrainWait bounds that wait, so that a reader who stays cannot stop writes.
 	maxDrainWait = 2 * time.Second
+	// drainPause lets writes go on while such a reader keeps erased data in the WAL.
+	drainPause = time.Minute
 )
 
 // tendWAL follows each commit. A failure in it takes nothing from the commit, and the
@@ -30,6 +34,11 @@ func (f *file) tendWAL(ctx context.Context, c *conn) {
 	}
 	if f.kind.checkpointBytes > earlyCheckpointBytes {
 		f.checkpointEarly(c)
+	}
+	if f.scrubbed && time.Since(f.triedDrain) >= drainPause {
+		if f.drainWAL(ctx, c) != nil {
+			f.triedDrain = time.Now()
+		}
 	}
 	f.boundWAL(ctx, c)
 }
@@ -63,13 +72,20 @@ func (f *file) boundWAL(ctx context.Context, c *conn) {
 		return
 	}
 	f.undrained = wal.Size()
-	for deadline := time.Now().Add(maxDrainWait); f.ended(ctx) == nil && time.Now().Before(deadline); {
-		if busy, err := first[int64](c, "pragma wal_checkpoint(truncate)"); err != nil {
-			return
-		} else if busy == 0 {
-			f.undrained = 0
-			return
+	_ = f.drainWAL(ctx, c) // It has noted a success.
+}
+
+// drainWAL copies the WAL into the file and cuts it to nothing, old versions of pages included.
+func (f *file) drainWAL(ctx context.Context, c *conn) error {
+	for deadline := time.Now().Add(maxDrainWait); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		busy, err := first[int64](c, "pragma wal_checkpoint(truncate)")
+		if err := cmp.Or(err, f.ended(ctx)); err != nil {
+			return err
 		}
-		time.Sleep(time.Millisecond)
+		if busy == 0 {
+			f.undrained, f.scrubbed = 0, false
+			return nil
+		}
 	}
+	return errors.New("a reader keeps its write-ahead log from being emptied; close any other program that has it open")
 }

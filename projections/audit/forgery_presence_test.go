@@ -44,7 +44,7 @@ func TestForgedPresenceIsCaught(t *testing.T) {
 		"a transfer nobody waits on": {h.edited("transfer", lastEvent, `],"hash"`), "transfer", "lacks the event FrozenPlayerAwaited"},
 		"a shorter wait":             {h.edited("transfer", `"within":"1m"`, `"within":"1s"`), "transfer", "within"},
 		"a quit of another player":   {h.edited("quit", `"player":"ann"`, `"player":"bob"`), "quit", "is said to have quit"},
-		"other quit commands":        {h.edited("quit", `warn ann`, `ban ann`), "quit", "commands"},
+		"no quit commands":           {h.edited("quit", `,"sealed":.*"\}\]\},"events"`, `},"events"`), "quit", "lacks the sealed data"},
 		"a heartbeat out of range":   {h.edited("start", `"1m"`, `"1ms"`), "start", "cannot have a heartbeat"},
 		"a server lost too soon":     {h.edited("start", `"1m"`, `"61s"`), "lost", "cannot have missed"},
 		"an unwatched server lost":   {h.edited("lost", `"hub"`, `"lobby"`), "lost", "cannot have missed"},

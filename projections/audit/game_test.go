@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"starledger/aggregates/access"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/rulebook"
 	"starledger/commands/catalogue"
@@ -39,9 +41,11 @@ func (plainSecrets) Derive(_ string, purpose realm.Purpose, uuid string, subject
 // with no store and the same bytes each time.
 type game struct {
 	testing.TB
-	state  *realm.State
-	now    calendar.Instant
-	sender string
+	state   *realm.State
+	sealer  *personal.Sealer
+	secrets map[commit.KeyName][]byte
+	now     calendar.Instant
+	sender  string
 	// format is the least that the next commit has.
 	format int
 	ids    int
@@ -54,11 +58,13 @@ type game struct {
 
 func newGame(t testing.TB, draft rulebook.Draft) *game {
 	g := &game{
-		TB:     t,
-		state:  &realm.State{},
-		now:    calendar.At(time.Date(2027, 2, 25, 12, 0, 0, 0, time.UTC)),
-		sender: commit.SenderRoot,
-		past:   &playtest.History{},
+		TB:      t,
+		state:   &realm.State{},
+		secrets: map[commit.KeyName][]byte{},
+		sealer:  personal.NewSealer(rand.NewChaCha8([32]byte{})),
+		now:     calendar.At(time.Date(2027, 2, 25, 12, 0, 0, 0, time.UTC)),
+		sender:  commit.SenderRoot,
+		past:    &playtest.History{},
 	}
 	created, err := realm.Create(plainSecrets{}, "main", "uuid", true)
 	must(t, err)
@@ -80,9 +86,12 @@ func (g *game) commit(header commit.Header, events ...commit.Event) {
 	if header.Rules == 0 {
 		header.Rules = g.state.Rulebook.Current().Version
 	}
-	c, record, err := commit.Seal(g.state.Mark, header, events)
+	c, record, err := g.sealer.Seal(&g.state.Erasures, g.state.Mark, header, events, personal.Request{})
 	must(g, err)
 	must(g, g.state.Apply(c))
+	for _, key := range record.Keys {
+		g.secrets[key.KeyName] = key.Secret
+	}
 	g.log.Write(append(record.AppendLine(g.log.AvailableBuffer()), '\n'))
 	if g.past != nil {
 		g.past.Add(c)
@@ -148,7 +157,7 @@ func (g *game) try(name, body string, args ...any) (result gjson.Result, refused
 	}
 	must(g, err)
 	header.Rules = outcome.Rules
-	header.Result, err = g.state.Rulebook.Known.MarshalAnswer(outcome.Result)
+	header.Result, err = outcome.StoredResult(g.state)
 	must(g, err)
 	g.commit(header, outcome.Events...)
 	g.expire()

@@ -11,6 +11,7 @@ import (
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/match"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/player"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/ruleset"
@@ -283,6 +284,7 @@ func TestPlayIsTheSameFromASnapshotOrAReplay(t *testing.T) {
 		must(t, err)
 		decoded, err := realm.Open(record)
 		must(t, err)
+		must(t, personal.Reveal(decoded, func(name commit.KeyName) []byte { return restarted.secrets[name] }))
 		must(t, replayed.Apply(decoded))
 	}
 	for range 100 {

@@ -58,7 +58,7 @@ func TestAForgeryOfTheStricterSettingsIsCaught(t *testing.T) {
 	early := h.edited("train", `12:00:04Z","command`, `12:00:03.999Z","command`)
 	early[h.at["delay"]-1] = strings.Replace(early[h.at["delay"]-1], "12:00:04Z", "12:00:03.999Z", 1)
 	h.wantFault(t, "training in a held arena", early, "train", "no arena is ready and has room")
-	h.wantFault(t, "an inventory that is too large", under("max_bytes: 65536", "max_bytes: 2001"), "store", "of 2002 bytes")
+	h.wantFault(t, "an inventory that is too large", under("max_bytes: 65536", "max_bytes: 1900"), "store", "the most is 1900")
 	h.wantFault(t, "an inventory that never comes due",
 		h.edited("trained", `,\{"type":"SnapshotsDue[^}]*\}\}`, ``), "trained", "lacks the event SnapshotsDue")
 	h.wantFault(t, "a draw that should not count", under("rate_draws: true", "rate_draws: false"), "draw", "counted")

@@ -2,11 +2,13 @@ package logsearch
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
@@ -21,6 +23,8 @@ type StoredLog interface {
 	// Search is Records, but may leave out commits whose stored line lacks one of the
 	// texts. It has looked at those up to reached, which is beyond after.
 	Search(ctx context.Context, after, until int64, texts []string) (records []commit.Record, reached int64, err error)
+	// Open decodes records, with the personal data that may be shown.
+	Open(ctx context.Context, records []commit.Record) ([]*commit.Commit, error)
 	// FindKey returns the position of the commit that used an idempotency key, or
 	// 0 if none up to reached did.
 	FindKey(ctx context.Context, key string) (position, reached int64, err error)
@@ -39,7 +43,7 @@ type LogEntry struct {
 	Refusal  commit.Code          `json:"refusal,omitzero" doc:"The code, if the rules refused the command."`
 	Reason   string               `json:"reason,omitzero" doc:"The sender's own words. Absent if its events have none."`
 	Result   jsontext.Value       `json:"result,omitzero" doc:"The answer that the command got, less any API key."`
-	Events   []commit.StoredEvent `json:"events" doc:"What happened, in order, as it is stored."`
+	Events   []commit.StoredEvent `json:"events" doc:"What happened, in order, as it is stored. Names, inventories and address hashes are in plain, or blank once erased."`
 	Previous commit.Hash          `json:"previous" doc:"The hash of the commit before, or 64 zeros for the first."`
 	Hash     commit.Hash          `json:"hash" doc:"SHA-256 of the commit's stored header and of its events' hashes."`
 }
@@ -48,7 +52,12 @@ func entryOf(c *commit.Commit, record commit.Record) LogEntry {
 	entry := LogEntry{
 		Position: c.Position, At: c.At, Command: c.Command, Sender: c.Sender, Key: c.Key, Rules: c.Rules,
 		Players: realm.PlayersOf(c.Events), Servers: realm.ServersOf(c.Events),
-		Reason: reasonOf(record.Events), Result: c.Result, Events: record.Events, Previous: c.Previous, Hash: c.Hash,
+		Reason: reasonOf(record.Events), Result: c.Result, Events: slices.Clone(record.Events), Previous: c.Previous, Hash: c.Hash,
+	}
+	for i, event := range c.Events {
+		if _, ok := event.(personal.Event); ok {
+			entry.Events[i].Data = jsontext.Value(projections.ToJSON(event))
+		}
 	}
 	if refusal := c.Refusal(); refusal != nil {
 		entry.Refusal = refusal.Code
@@ -65,11 +74,11 @@ func EntryAt(ctx context.Context, log StoredLog, head, position int64) (LogEntry
 	if err != nil {
 		return LogEntry{}, asUnavailable(err)
 	}
-	c, err := realm.Open(records[0])
+	commits, err := log.Open(ctx, records[:1])
 	if err != nil {
 		return LogEntry{}, asUnavailable(err)
 	}
-	return entryOf(c, records[0]), nil
+	return entryOf(commits[0], records[0]), nil
 }
 
 // asUnavailable keeps the words of a log's failure, which name the store or the

@@ -2,12 +2,14 @@ package logsearch
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
@@ -39,31 +41,52 @@ type matcher struct {
 	inHeader, inEvents [][]byte
 	// texts are all of those, and the start of the type.
 	texts []string
+	// id is the JSON of the query's ID, if it has one. A stored line lacks it if it is personal
+	// data, so every candidate must then be opened.
+	id            [][]byte
+	idMayBeSealed bool
 }
+
+var addressHash = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
 func newMatcher(q Query) (*matcher, error) {
 	m := &matcher{
-		Query:    q,
-		inHeader: quoted(q.Command, q.Key, q.Sender),
-		inEvents: quoted(string(q.Player), string(q.Server), string(q.Refusal), q.ID),
+		Query:         q,
+		inHeader:      quoted(q.Command, q.Key, q.Sender),
+		inEvents:      quoted(string(q.Player), string(q.Server), string(q.Refusal)),
+		id:            quoted(q.ID),
+		idMayBeSealed: addressHash.MatchString(q.ID),
+	}
+	if err := m.findTypes(); err != nil {
+		return nil, err
+	}
+	if !m.idMayBeSealed {
+		m.inEvents = append(m.inEvents, m.id...)
 	}
 	for _, value := range slices.Concat(m.inHeader, m.inEvents) {
 		m.texts = append(m.texts, string(value))
 	}
-	if q.Type == "" {
-		return m, nil
+	return m, nil
+}
+
+// findTypes looks the query's type of event up, if it has one.
+func (m *matcher) findTypes() error {
+	if m.Type == "" {
+		return nil
 	}
 	for _, event := range realm.Events {
 		name, _, _ := strings.Cut(event.EventType(), ".")
-		if strings.EqualFold(q.Type, name) || strings.EqualFold(q.Type, event.EventType()) {
+		if strings.EqualFold(m.Type, name) || strings.EqualFold(m.Type, event.EventType()) {
+			_, isPersonal := event.(personal.Event)
+			m.idMayBeSealed = m.idMayBeSealed || isPersonal
 			m.types = append(m.types, event.EventType())
 			m.texts = append(m.texts, `"`+name+".")
 		}
 	}
 	if len(m.types) == 0 {
-		return nil, projections.Invalid("type: no event is called %q; there are %s", q.Type, strings.Join(EventNames(), ", "))
+		return projections.Invalid("type: no event is called %q; there are %s", m.Type, strings.Join(EventNames(), ", "))
 	}
-	return m, nil
+	return nil
 }
 
 // EventNames returns every event type without its version, in order.
@@ -93,30 +116,25 @@ func (m *matcher) mayMatch(record commit.Record) bool {
 			return false
 		}
 	}
-	for _, value := range m.inEvents {
-		if !slices.ContainsFunc(record.Events, func(e commit.StoredEvent) bool { return bytes.Contains(e.Data, value) }) {
+	isWanted := func(e commit.StoredEvent) bool { return slices.Contains(m.types, e.Type) }
+	return haveAll(record.Events, m.inEvents) &&
+		(m.types == nil || slices.ContainsFunc(record.Events, isWanted))
+}
+
+// haveAll reports whether each of some values is in one of the events.
+func haveAll(events []commit.StoredEvent, values [][]byte) bool {
+	for _, value := range values {
+		if !slices.ContainsFunc(events, func(e commit.StoredEvent) bool { return bytes.Contains(e.Data, value) }) {
 			return false
 		}
 	}
-	return m.types == nil ||
-		slices.ContainsFunc(record.Events, func(e commit.StoredEvent) bool { return slices.Contains(m.types, e.Type) })
+	return true
 }
 
-// match returns a record's entry, or nil if it does not meet the query.
-func (m *matcher) match(record commit.Record) (*LogEntry, error) {
-	if !m.mayMatch(record) {
-		return nil, nil
-	}
-	c, err := realm.Open(record)
-	if err != nil {
-		return nil, err
-	}
-	entry := entryOf(c, record)
-	if is(m.Command, entry.Command) && is(m.Key, entry.Key) && is(m.Sender, entry.Sender) && is(m.Refusal, entry.Refusal) &&
-		among(m.Player, entry.Players) && among(m.Server, entry.Servers) {
-		return &entry, nil
-	}
-	return nil, nil
+// matches reports whether the entry of a record that may match meets the query.
+func (m *matcher) matches(entry LogEntry) bool {
+	return is(m.Command, entry.Command) && is(m.Key, entry.Key) && is(m.Sender, entry.Sender) && is(m.Refusal, entry.Refusal) &&
+		among(m.Player, entry.Players) && among(m.Server, entry.Servers) && haveAll(entry.Events, m.id)
 }
 
 func is[T ~string](wanted, found T) bool { return wanted == "" || wanted == found }

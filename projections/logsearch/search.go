@@ -22,6 +22,8 @@ const (
 	maxSearchBytes = 4 << 20
 	// searchChunk is how many commits are read from the log at once.
 	searchChunk = 1024
+	// openedTogether is how many share one request for their personal keys.
+	openedTogether = 64
 )
 
 // SearchPage is one page of a search. It may be short, or empty, and not the last.
@@ -126,22 +128,27 @@ func (s *search) scan(ctx context.Context, limit int) (found []LogEntry, err err
 		if err != nil {
 			return nil, err
 		}
-		for _, record := range records {
-			entry, err := s.match(record)
-			switch {
-			case err != nil:
+		records = slices.DeleteFunc(records, func(record commit.Record) bool { return !s.mayMatch(record) })
+		for candidates := range slices.Chunk(records, openedTogether) {
+			commits, err := s.log.Open(ctx, candidates)
+			if err != nil {
 				return nil, err
-			case entry == nil:
-				continue
-			case s.Key != "":
-				s.left = span{first: 1} // No other commit has that key.
-				return []LogEntry{*entry}, nil
 			}
-			found = append(found, *entry)
-			bytes += record.Size()
-			if len(found) == limit || bytes >= maxSearchBytes {
-				s.pass(record.Position)
-				return found, nil
+			for i, record := range candidates {
+				entry := entryOf(commits[i], record)
+				if !s.matches(entry) {
+					continue
+				}
+				found = append(found, entry)
+				bytes += record.Size()
+				if s.Key != "" {
+					s.left = span{first: 1} // No other commit has that key.
+					return found, nil
+				}
+				if len(found) == limit || bytes >= maxSearchBytes {
+					s.pass(record.Position)
+					return found, nil
+				}
 			}
 		}
 		s.pass(reached)

@@ -9,6 +9,7 @@ import (
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
+	"starledger/aggregates/realm"
 	"starledger/projections"
 	"starledger/projections/logsearch"
 )
@@ -47,6 +48,14 @@ func (l *longLog) Search(_ context.Context, after, until int64, texts []string) 
 		}
 	}
 	return records, reached - 1, nil
+}
+
+func (*longLog) Open(_ context.Context, records []commit.Record) (commits []*commit.Commit, err error) {
+	commits = make([]*commit.Commit, len(records))
+	for i := 0; i < len(records) && err == nil; i++ {
+		commits[i], err = realm.Open(records[i])
+	}
+	return commits, err
 }
 
 // FindKey plays an index that lacks the last hundred commits.

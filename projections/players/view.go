@@ -77,6 +77,7 @@ func fold(b *projections.Batch) {
 		}
 	}
 	foldStandings(b)
+	foldErasures(b)
 }
 
 // foldName drops capitals and accents. The stores' own lower() knows only ASCII.

@@ -25,11 +25,13 @@ func fold(b *projections.Batch) {
 	for c, event := range b.Events() {
 		switch e := event.(type) {
 		case *stash.Inventory:
-			b.Add(stashesTable, string(e.Player), c.Position, e.Snapshot, string(e.Server), e.With, string(e.Data))
+			b.Add(stashesTable, string(e.Player), c.Position, e.Snapshot, string(e.Server), e.With, projections.ToJSON(e.Data))
 		case *player.Merge:
 			b.Exec(stashesTable, `update snapshots set player = $2 where player = $1`, string(e.From), string(e.Into))
 		case *stash.Restored:
 			b.Exec(stashesTable, `delete from snapshots where player = $1 and id = $2`, string(e.Player), e.Snapshot)
+		case *player.Erasure:
+			b.Erase(e, stashesTable, `delete from snapshots where player = $1`)
 		}
 	}
 }

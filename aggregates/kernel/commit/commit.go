@@ -30,12 +30,15 @@ type Header struct {
 	Rules int `json:"rules"`
 	// Key is the idempotency key. The ledger's own commits have none.
 	Key string `json:"key,omitzero"`
-	// Fingerprint is a keyed hash of the request, made with MasterKey.
+	// Fingerprint is a keyed hash of the request, made with MasterKey. From the second
+	// format on, it leaves the request's personal data out.
 	Fingerprint string `json:"fingerprint,omitzero"`
 	MasterKey   string `json:"master_key,omitzero"`
 	// Result is the answer as first given, less any secret that is derived again. From the
 	// second format on, it names the commits of its inventories and does not repeat them.
 	Result jsontext.Value `json:"result,omitzero"`
+	// Sealed has the personal data of the events and the result, from the second format on.
+	Sealed []Box `json:"sealed,omitempty"`
 }
 
 // The senders that are not API keys.
@@ -49,6 +52,10 @@ type Commit struct {
 	Header
 	Events []Event
 	Hash   Hash
+	// WholeFingerprint is that of the request with its personal data, if a box has revealed it.
+	WholeFingerprint string
+	// Blanks grows as personal data is erased, and so tells two readings of a commit apart.
+	Blanks int
 }
 
 // Mark returns the place that the commit reaches.

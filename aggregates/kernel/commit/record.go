@@ -15,6 +15,10 @@ const MaxBytes = 960 << 10
 // metadata.
 const eventOverhead = 400
 
+// keyOverhead is what Size allows for a new key. A store may need a call for each, and
+// this keeps them to a few hundred in one append.
+const keyOverhead = 1500
+
 // Record is a commit as it is stored. A log must give back every byte of the
 // header and the events as it got them, since the hash covers those bytes.
 type Record struct {
@@ -23,6 +27,9 @@ type Record struct {
 	// Header is a JSON object.
 	Header []byte
 	Events []StoredEvent
+	// Keys are the new keys of the header's boxes, on their way into a log. They are no
+	// part of the hash or the line, and a log does not give them back with the record.
+	Keys []PersonalKey
 }
 
 // StoredEvent is an event as it is stored.
@@ -51,7 +58,7 @@ func (r Record) Sum() Hash {
 
 // Size is an upper bound of the bytes that any log needs for the record.
 func (r Record) Size() int {
-	size := len(r.Header)
+	size := len(r.Header) + len(r.Keys)*keyOverhead
 	for _, event := range r.Events {
 		size += len(event.Data) + 2*len(event.Type) + eventOverhead
 	}

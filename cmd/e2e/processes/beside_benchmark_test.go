@@ -66,7 +66,7 @@ func measureBeside(b *testing.B, stores ledgertest.Stores) rounds {
 	}
 	measured := rounds{}
 	for range *benchRounds {
-		for _, work := range []string{"transfers", "batches", "duels"} {
+		for _, work := range []string{"transfers", "batches", "duels", "joins"} {
 			var results [2]bench.Result
 			var seconds [2]float64
 			for _, i := range order {

@@ -72,7 +72,7 @@ var routesByReach = map[reach]string{
 	commanders: `POST:commands POST:previews`,
 	players:    `POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat POST:~/tokens`,
 	designers:  `POST:rules/check`,
-	admins:     `POST:rebuild`,
+	admins:     `personal-keys POST:rebuild`,
 	rootOnly: `/v1/realms POST:/v1/realms POST:/v1/test-clock /v1/master-keys
 		POST:/v1/peer/realms/{realm}/clock POST:/v1/peer/realms/{realm}/hand-over`,
 }
@@ -90,7 +90,7 @@ var commandsByReach = map[reach]string{
 	jobStarters:  `start-job`,
 	designers:    `publish-rules`,
 	arenaSetters: `set-arena`,
-	admins:       `import-player delete-arena create-key revoke-key upgrade-format cancel-job merge-player
+	admins:       `import-player delete-arena create-key revoke-key upgrade-format cancel-job merge-player erase-player
 		create-webhook delete-webhook pause-webhook resume-webhook rotate-webhook-secret test-webhook`,
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/export"
+	"starledger/aggregates/personal"
 	"starledger/aggregates/realm"
 	"starledger/cmd/e2e/ledgertest"
 	"starledger/commands/catalogue"
@@ -158,10 +160,10 @@ func (h prefix) decide(t *testing.T, secrets realm.Secrets, command *catalogue.C
 		}
 	} else {
 		check(err)
-		header.Result, err = state.Rulebook.Known.MarshalAnswer(outcome.Result)
+		header.Result, err = outcome.StoredResult(state)
 		check(err)
 	}
-	c, record, err := commit.Seal(state.Mark, header, outcome.Events)
+	c, record, err := personal.NewSealer(rand.Reader).Seal(&state.Erasures, state.Mark, header, outcome.Events, personal.Request{})
 	check(err)
 	if record.Size() <= commit.MaxBytes {
 		check(state.Apply(c))
@@ -195,7 +197,7 @@ func FuzzExports(f *testing.F) {
 		}
 		log := append(h.export, line...)
 		unsound := verify(t, log)
-		if err := tryImport(t, ledgertest.Embedded.Prepare(t).Options(t, nil), log, false); err != nil && unsound == nil {
+		if err := tryImport(t, ledgertest.Embedded.Prepare(t).Options(t, nil), log, nil, false); err != nil && unsound == nil {
 			t.Fatalf("%s verifies, but the import says: %v", line, err)
 		}
 	})

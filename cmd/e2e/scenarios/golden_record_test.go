@@ -27,7 +27,7 @@ const goldenMasterKey = "000102030405060708090a0b0c0d0e0f101112131415161718191a1
 
 // unrecorded are the reads whose answers are not JSON, or are about a process
 // rather than its history.
-var unrecorded = []string{"feed", "export", "checkpoint", "metrics", "rebuild", "status"}
+var unrecorded = []string{"feed", "export", "checkpoint", "metrics", "rebuild", "status", "personal-keys"}
 
 // exchange is a request, and the answer that it must keep getting.
 type exchange struct {
@@ -105,10 +105,10 @@ func (r *recorder) later(paths ...string) { r.reads = append(r.reads, paths...) 
 
 // restore goes on in a new data folder, restored from an export of this one.
 func (r *recorder) restore() {
-	export := r.Get("export").OK().Body
+	export, keys := r.Get("export").OK().Body, personalKeys(r.Caller)
 	r.Stop()
 	r.Options = goldenOptions(r.T, r.setup, nil)
-	importExport(r.T, r.Options, []byte(export), true)
+	importExport(r.T, r.Options, []byte(export), keys, true)
 	r.Restart()
 }
 
@@ -124,6 +124,7 @@ func recordGolden(t testing.TB, dir string) {
 	}
 	failGolden(r)
 	files := map[string][]byte{"log.jsonl": []byte(r.Get("export").OK().Body), "checkpoint.txt": []byte(r.Get("checkpoint").OK().Body)}
+	files["log.jsonl"+transfer.KeysSuffix] = personalKeys(r.Caller)
 	r.Stop()
 
 	for _, e := range r.exchanges {
@@ -145,14 +146,30 @@ func recordGolden(t testing.TB, dir string) {
 	}
 }
 
-// importExport does what `starledger import` does, as a restore or as a move.
-func importExport(t testing.TB, options node.Options, export []byte, restore bool) {
-	must(t, tryImport(t, options, export, restore))
+// personalKeys returns the file that `starledger export` writes beside an export.
+func personalKeys(c ledgertest.Caller) (file []byte) {
+	for after, end := int64(0), position(c); after < end; {
+		page := c.Get("personal-keys?after=%d", after).OK()
+		for _, key := range page.Get("items").Array() {
+			file = append(append(file, key.Raw...), '\n')
+		}
+		after = page.Get("reached").Int()
+	}
+	return file
 }
 
-func tryImport(t testing.TB, options node.Options, export []byte, restore bool) error {
+// importExport does what `starledger import` does, as a restore or as a move.
+func importExport(t testing.TB, options node.Options, export, keys []byte, restore bool) {
+	must(t, tryImport(t, options, export, keys, restore))
+}
+
+func tryImport(t testing.TB, options node.Options, export, keys []byte, restore bool) error {
 	options.Logger = slog.New(slog.DiscardHandler)
-	return node.Import(t.Context(), options, &transfer.Import{
-		Name: "the export", File: bytes.NewReader(export), Restore: restore, Progress: func(bool, int64) {},
-	})
+	im := &transfer.Import{
+		Name: "the export", File: bytes.NewReader(export), Restore: restore, WithoutKeys: keys == nil, Progress: func(bool, int64) {},
+	}
+	path := filepath.Join(t.TempDir(), "keys")
+	must(t, os.WriteFile(path, keys, 0o600))
+	must(t, im.LoadKeys(path))
+	return node.Import(t.Context(), options, im)
 }

@@ -31,6 +31,7 @@ func playGolden(r *recorder) {
 	playMatches(r)
 	playFreezes(r)
 	playStandings(r)
+	playErasure(r)
 	playMarket(r)
 	playStrictRules(r)
 	playStaff(r)
@@ -41,6 +42,13 @@ func playGolden(r *recorder) {
 	r.Clock("2027-01-07T02:00:00Z")
 	r.later("draws/" + r.send("start-duel", `{"player":"bob","opponent":2,"kind":"free"}`).Get("duel").Str)
 	r.later("players/ann?as_of=2027-01-06T17:00:00Z", "rules?version=1", "ladders/rated", "players/cy", "players/cy/snapshots")
+}
+
+func playErasure(r *recorder) {
+	r.send("player-joined", `{"player":"gone","server":"hub","name":"Gone","ip":"203.0.113.9"}`)
+	r.send("erase-player", `{"player":"gone","reason":"r"}`)
+	r.refused("player-joined", `{"player":"gone","server":"hub","name":"Gone"}`)
+	r.later("players/gone")
 }
 
 func playAccounts(r *recorder) {

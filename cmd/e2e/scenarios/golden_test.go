@@ -17,6 +17,7 @@ import (
 	"starledger/cmd/e2e/ledgertest"
 	"starledger/cmd/internal/node"
 	"starledger/commands/catalogue"
+	"starledger/commands/transfer"
 )
 
 // golden is a folder of testdata/golden. It holds what some build wrote: a data
@@ -73,7 +74,8 @@ func (g golden) unpacked(t testing.TB) node.Options {
 // imported returns the options of a ledger into which the export was imported.
 func (g golden) imported(t testing.TB) node.Options {
 	options := goldenOptions(t, ledgertest.Embedded, nil)
-	importExport(t, options, g.file(t, "log.jsonl"), false)
+	keys, _ := os.ReadFile(filepath.Join(string(g), "log.jsonl"+transfer.KeysSuffix)) // The first format has none.
+	importExport(t, options, g.file(t, "log.jsonl"), keys, false)
 	return options
 }
 

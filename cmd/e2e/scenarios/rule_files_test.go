@@ -16,7 +16,7 @@ func TestALogWithAHostsZoneNamesStillWorks(t *testing.T) {
 	must(t, err)
 	verified(t, string(log), audit.Options{})
 	options := goldenOptions(t, ledgertest.Embedded, nil)
-	importExport(t, options, log, false)
+	importExport(t, options, log, nil, false)
 	l := ledgertest.Serve(t, options)
 
 	for i, c := range []struct{ zone, meant, day, midnight string }{

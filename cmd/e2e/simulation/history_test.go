@@ -36,6 +36,8 @@ type history struct {
 	entries map[commit.Hash]*entry
 	used    map[string]*entry
 	rewinds rewinds
+	// secrets are the personal keys that the log holds.
+	secrets map[commit.KeyName][]byte
 	// furthestAhead is the most that a commit's time was ahead of the true time.
 	furthestAhead time.Duration
 
@@ -68,7 +70,8 @@ func newHistory(w *world, index int) *history {
 		world: w, id: realmIDs[index], index: index, game: w.games.all[(w.seed+uint64(index))%uint64(len(w.games.all))],
 		crowd: playtest.NewCrowd(mix(w.seed, uint64(index)), w.games.all), grown: make(chan struct{}),
 		entries: map[commit.Hash]*entry{}, used: map[string]*entry{}, rewinds: newRewinds(),
-		byKey: map[string]*command{}, serverKey: commit.SenderRoot, retired: map[string]bool{},
+		secrets: map[commit.KeyName][]byte{},
+		byKey:   map[string]*command{}, serverKey: commit.SenderRoot, retired: map[string]bool{},
 	}
 }
 
@@ -129,6 +132,9 @@ func (h *history) store(after commit.Mark, records []commit.Record) error {
 			h.failf("key %s made commit %d, and now commit %d", e.key, earlier.Position, e.Position)
 		}
 		h.used[e.key] = e
+		for _, key := range record.Keys {
+			h.secrets[key.KeyName] = key.Secret
+		}
 		h.log = append(h.log, e)
 		h.story.Write(e.Hash[:])
 		h.trace("%s commit %d: %s %s at %s", h.id, e.Position, e.name, e.key, e.at)

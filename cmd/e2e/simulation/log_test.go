@@ -3,7 +3,9 @@ package simulation
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"starledger/aggregates/kernel/commit"
@@ -95,6 +97,33 @@ func (l faultyLog) Read(ctx context.Context, id string, after int64, limit int) 
 		return nil, err
 	}
 	return records, nil
+}
+
+func (l faultyLog) Keys(ctx context.Context, id string, names []commit.KeyName) (keys []commit.PersonalKey, err error) {
+	d := l.dice(ctx, "keys "+id+names[0].ID, int64(len(names)))
+	if err := errors.Join(l.travel(ctx, d), l.mayFail(d, readFails)); err != nil {
+		return nil, err
+	}
+	h := l.w.history(id)
+	h.locked(func() {
+		for _, name := range names {
+			if secret := h.secrets[name]; secret != nil {
+				keys = append(keys, commit.PersonalKey{KeyName: name, Secret: secret})
+			}
+		}
+	})
+	return keys, nil
+}
+
+func (l faultyLog) Forget(ctx context.Context, id string, players []string) error {
+	h, d := l.w.history(id), l.dice(ctx, "forget "+id, int64(len(players)))
+	if err := errors.Join(l.travel(ctx, d), l.mayCrash(d, crashInAppend), l.mayFail(d, appendFails)); err != nil {
+		return err
+	}
+	h.locked(func() {
+		maps.DeleteFunc(h.secrets, func(name commit.KeyName, _ []byte) bool { return slices.Contains(players, name.Player) })
+	})
+	return nil
 }
 
 // reach fails at once if the log is away.

@@ -16,6 +16,7 @@ var effects = map[string]func(*model, step){
 	"store-snapshot": nil, "confirm-restored": nil, "create-key": nil, "revoke-key": nil, "upgrade-format": nil,
 
 	"register-player": func(m *model, s step) { m.dealStarter(m.register(s), s) },
+	"erase-player":    (*model).erase,
 	"choose-style":    (*model).chooseStyle,
 	"import-player":   (*model).importPlayer,
 	"publish-rules":   (*model).publish,

@@ -58,6 +58,14 @@ func (m *model) unban(s step) {
 	m.endAll(a.ban)
 }
 
+// erase ends all that a player has under way. Their goods stay.
+func (m *model) erase(s step) {
+	a := m.account(s.text("player"))
+	m.endAll(a.in, a.ban, a.freeze)
+	a.server = ""
+	m.expect(s, "commits_in_clear", 0)
+}
+
 func outlasts(old, own *thing) bool {
 	return old != nil && (own == nil || cmp.Or(old.expires, calendar.Last) > cmp.Or(own.expires, calendar.Last))
 }

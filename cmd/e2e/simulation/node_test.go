@@ -60,6 +60,7 @@ func (m *machine) newProcess(d *rand.Rand) *process {
 		Clock:         p.now,
 		Monotonic:     m.w.uptime,
 		NewID:         seededIDs(d.Uint64()),
+		Random:        seededBytes(d.Uint64()),
 		Yield:         func() { time.Sleep(time.Nanosecond) },
 		KeyCache:      oneOf(d, 0, 4, 50, 1000),
 		SnapshotEvery: int64(50 + d.IntN(400)),
@@ -81,14 +82,25 @@ func (m *machine) newProcess(d *rand.Rand) *process {
 	return p
 }
 
+// randomBytes follow from a seed, and can be read by several goroutines.
+type randomBytes struct {
+	mu     sync.Mutex
+	source *rand.ChaCha8
+}
+
+func seededBytes(seed uint64) *randomBytes {
+	return &randomBytes{source: rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032d", seed)))}
+}
+
+func (r *randomBytes) Read(into []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.source.Read(into)
+}
+
 func seededIDs(seed uint64) func() string {
-	var mu sync.Mutex
-	source := rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032d", seed)))
-	return func() string {
-		mu.Lock()
-		defer mu.Unlock()
-		return uuid.Must(uuid.NewRandomFromReader(source)).String()
-	}
+	source := seededBytes(seed)
+	return func() string { return uuid.Must(uuid.NewRandomFromReader(source)).String() }
 }
 
 func (p *process) opened(r *commands.Realm) error {

@@ -37,6 +37,7 @@ var Works = []Work{
 	{"exchange", manyClients, "quest rewards for random players, under a limit and a budget", needsNothing, exchanges},
 	{"pay", manyClients, "payments of a currency between random players", needsNothing, payments},
 	{"duels", manyClients, "won duels, each a start and a finish", needsDuels, duels},
+	{"joins", manyClients, "joins of random players, each with a name and an address", needsNothing, joins},
 	{"player", 1, "reads of a random player", needsNothing, reads("players/%s")},
 	{"movements", 1, "reads of a page of a random player's movements", needsNothing, reads("players/%s/movements")},
 	{"place", 1, "reads of a random player's place on a ladder", needsLadder, places},
@@ -178,6 +179,15 @@ func duels(ctx context.Context, b *Bench, clients int) (Result, error) {
 	}))
 	result.NoLoot = noLoot.Load()
 	return result, err
+}
+
+func joins(ctx context.Context, b *Bench, clients int) (Result, error) {
+	return b.drive(ctx, b.load(clients, func(ctx context.Context, c *connection, _, _ int) error {
+		n := rand.N(b.Players)
+		c.body = fmt.Appendf(c.body[:0], `{"player":"p%d","server":"bench","name":"Player_%[1]d","ip":"198.18.%d.%d"}`, n, n>>8&255, n&255)
+		_, err := c.post(ctx, "commands/player-joined")
+		return err
+	}))
 }
 
 // readLoad puts one of the first players into a path.

@@ -31,8 +31,23 @@ const (
 type entry struct {
 	*playerfile.Player
 	body json.RawMessage
+	// key leaves the display name out, since a key is permanent and the name could be guessed from it.
+	key string
 	// refusedAt is the commit that refused the same values before, or 0.
 	refusedAt int64
+}
+
+func newEntry(p *playerfile.Player) (entry, error) {
+	nameless := *p
+	nameless.Name = ""
+	body, err := json.Marshal(p)
+	rest, restErr := json.Marshal(&nameless)
+	return entry{Player: p, body: body, key: keyOf(rest)}, cmp.Or(err, restErr)
+}
+
+func keyOf(body []byte) string {
+	sum := sha256.Sum256(body)
+	return fmt.Sprintf("import-%x", sum[:16])
 }
 
 // command has a key that follows from the values alone, so any later run with
@@ -40,8 +55,7 @@ type entry struct {
 // cause is mended. So the attempt after it has a key that names that refusal, and
 // every run walks the same chain.
 func (e entry) command() client.Command {
-	sum := sha256.Sum256(e.body)
-	key := fmt.Sprintf("import-%x", sum[:16])
+	key := e.key
 	if e.refusedAt > 0 {
 		key += fmt.Sprint("-after-", e.refusedAt)
 	}
@@ -110,12 +124,12 @@ func (i *Import) Check(ctx context.Context, players []playerfile.Player) error {
 	maxBodyBytes := int(catalogue.Find(commandName).MaxBytes)
 	entries := make([]entry, 0, len(players))
 	for n := range players {
-		body, err := json.Marshal(&players[n])
+		e, err := newEntry(&players[n])
 		if err != nil {
 			return err
 		}
-		if e := (entry{Player: &players[n], body: body}); len(body) > maxBodyBytes {
-			i.fault(e, fmt.Sprintf("player %s takes %d bytes as a command, and the most is %d", e.ID, len(body), maxBodyBytes))
+		if len(e.body) > maxBodyBytes {
+			i.fault(e, fmt.Sprintf("player %s takes %d bytes as a command, and the most is %d", e.ID, len(e.body), maxBodyBytes))
 		} else {
 			entries = append(entries, e)
 		}
@@ -153,10 +167,13 @@ func (i *Import) send(ctx context.Context, step string, entries []entry) error {
 				i.Before++
 			case problem == nil:
 				i.Imported.add(e.Player)
-			case problem.Code == string(player.AlreadyImported):
+			case problem.Code == string(player.AlreadyImported) && i.importedByFirstRelease(ctx, e):
+				i.Before++
+			// The key is reused if only the name has changed.
+			case problem.Code == string(player.AlreadyImported) || problem.Status == http.StatusUnprocessableEntity:
 				i.fault(e,
 					fmt.Sprintf("player %s was imported before with other values, which the ledger keeps; remove the line (%s)",
-						e.ID, problem.Code))
+						e.ID, player.AlreadyImported))
 			case outcome.Replayed && problem.Position > e.refusedAt:
 				e.refusedAt = problem.Position
 				again = append(again, e)
@@ -170,6 +187,14 @@ func (i *Import) send(ctx context.Context, step string, entries []entry) error {
 		entries = again
 	}
 	return nil
+}
+
+// importedByFirstRelease looks for the key that the first release gave the same values, name included.
+func (i *Import) importedByFirstRelease(ctx context.Context, e entry) bool {
+	var found struct {
+		Items []struct{} `json:"items"`
+	}
+	return e.Name != "" && i.Client.Read(ctx, "commits?type=PlayerImported&key="+keyOf(e.body), &found) == nil && len(found.Items) > 0
 }
 
 type sender func(context.Context, []client.Command) ([]client.Outcome, error)

@@ -78,7 +78,7 @@ func (b Backup) Take(ctx context.Context, o Options) (manifest Manifest, err err
 		masterKeys: map[string]bool{},
 		manifest:   Manifest{Format: manifestFormat, TakenAt: calendar.At(time.Now())},
 	}
-	if err = withLog(o, func(store commands.Store) error { return w.write(ctx, o, store) }); err != nil {
+	if err = WithLog(o, func(store commands.Store) error { return w.write(ctx, o, store) }); err != nil {
 		for _, path := range w.made {
 			err = errors.Join(err, os.Remove(path))
 		}
@@ -110,7 +110,7 @@ func (w *backupWriter) write(ctx context.Context, o Options, store commands.Stor
 	}
 	for _, id := range slices.Sorted(maps.Keys(heads)) {
 		saved := SavedRealm{Realm: id, Position: heads[id].Position, Hash: heads[id].Hash}
-		if err := w.create(saved.file(w.Dir), func(file io.Writer) error { return w.export(ctx, log, saved, file) }); err != nil {
+		if err := w.save(ctx, store, saved); err != nil {
 			return fmt.Errorf("realm %s: %w", id, err)
 		}
 		w.manifest.Realms = append(w.manifest.Realms, saved)
@@ -124,6 +124,20 @@ func (w *backupWriter) write(ctx context.Context, o Options, store commands.Stor
 	return w.create(filepath.Join(w.Dir, manifestName), func(file io.Writer) error {
 		return json.MarshalWrite(file, w.manifest, jsontext.Multiline(true))
 	})
+}
+
+// save writes a realm's export, and then the personal keys that it needs.
+func (w *backupWriter) save(ctx context.Context, store commands.Store, saved SavedRealm) error {
+	needed := transfer.NeededKeys{}
+	err := w.create(saved.file(w.Dir), func(file io.Writer) error { return w.export(ctx, store.Log, saved, needed, file) })
+	if err != nil || len(needed) == 0 {
+		return err
+	}
+	keys, err := store.Keys(ctx, saved.Realm, slices.Concat(slices.Collect(maps.Values(needed))...))
+	if err != nil {
+		return err
+	}
+	return w.create(saved.file(w.Dir)+transfer.KeysSuffix, func(file io.Writer) error { return transfer.WriteKeys(file, keys) })
 }
 
 func (w *backupWriter) copyKeys(from string) error {
@@ -164,7 +178,7 @@ func (w *backupWriter) create(path string, write func(io.Writer) error) error {
 }
 
 // export checks the chain as it copies, so that damage shows now and not at a restore.
-func (w *backupWriter) export(ctx context.Context, log commands.Log, saved SavedRealm, file io.Writer) error {
+func (w *backupWriter) export(ctx context.Context, log commands.Log, saved SavedRealm, needed transfer.NeededKeys, file io.Writer) error {
 	var mark commit.Mark
 	var line []byte
 	for mark.Position < saved.Position {
@@ -180,6 +194,9 @@ func (w *backupWriter) export(ctx context.Context, log commands.Log, saved Saved
 				return commit.Damaged(record.Position, "its content does not match its hash")
 			}
 			if err := c.Follows(mark); err != nil {
+				return err
+			}
+			if err := needed.Note(&c.Header, record); err != nil {
 				return err
 			}
 			w.masterKeys[c.MasterKey] = true

@@ -15,8 +15,8 @@ import (
 	"starledger/infra/keyfile"
 )
 
-// withLog gives use the log, which no node of this process serves.
-func withLog(o Options, use func(commands.Store) error) error {
+// WithLog gives use the log, which no node of this process serves.
+func WithLog(o Options, use func(commands.Store) error) error {
 	log, err := openLog(o)
 	if err != nil {
 		return err
@@ -30,7 +30,7 @@ func Import(ctx context.Context, o Options, imports ...*transfer.Import) error {
 	if err != nil {
 		return err
 	}
-	err = withLog(o, func(store commands.Store) error { return transfer.Run(ctx, store, imports...) })
+	err = WithLog(o, func(store commands.Store) error { return transfer.Run(ctx, store, imports...) })
 	return errors.Join(err, dir.Close())
 }
 

@@ -35,10 +35,15 @@ func Restore(
 			return nil, fmt.Errorf("the backup is not whole: %w", err)
 		}
 		defer func() { _ = file.Close() }()
-		imports = append(imports, &transfer.Import{
+		im := &transfer.Import{
 			Name: file.Name(), File: file, End: new(saved.mark()), Restore: true,
 			Progress: func(stored bool, position int64) { progress(saved.Realm, stored, position) },
-		})
+		}
+		// A realm that has needed no personal key has no such file.
+		if err := im.LoadKeys(file.Name() + transfer.KeysSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		imports = append(imports, im)
 	}
 	if err := Import(ctx, o, imports...); err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ func newBackupCommand() *cobra.Command {
 	cmd := local(&cobra.Command{
 		Use:   "backup DIR",
 		Short: "Copy every realm's log and the keys to a new folder, while the server runs",
-		Long: "Copy every realm's log and the two key files to a new folder. The server may be running.\n\n" +
+		Long: "Copy every realm's log, its personal keys and the two key files to a new folder. The server may be running.\n\n" +
 			"Give it the server's --data, and its --log and --key-dir if it has them.",
 		Args: takes(1, 1),
 	}, func(cmd *cobra.Command, o node.Options, args []string) error {

@@ -120,7 +120,7 @@ func (p *partFile) Write(lines []byte) (n int, err error) {
 				return 0, err
 			}
 		}
-		// The log holds shop passwords and players' names.
+		// The log holds shop passwords and players' ids.
 		if p.file, err = os.OpenFile(part, os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
 			return 0, err
 		}

@@ -17,12 +17,14 @@ import (
 func newImportCommand() *cobra.Command {
 	var move bool
 	var checkpoints []string
+	var keys keysFile
 	cmd := local(&cobra.Command{
 		Use:   "import FILE",
 		Short: "Put an export into a log that lacks its realm",
 		Long: "Put an export into a log that lacks its realm, with the same hashes. A FILE of - is standard input.\n\n" +
 			"Commits after the export may have revealed secrets, so open commitments are replaced unless --move is given.\n" +
 			"With --checkpoint, an export that was cut short is refused.\n" +
+			"Names, inventories and address hashes come with FILE.personal-keys, without which a move is refused.\n" +
 			"Give it the --data and --log that serve will get, while no server has that data folder.\n" +
 			"If it is interrupted, the realm is not served until the same command has run again.",
 		Args: takes(1, 1),
@@ -36,9 +38,17 @@ func newImportCommand() *cobra.Command {
 		if im.Checkpoints, err = readCheckpoints(cmd, checkpoints, args[0]); err != nil {
 			return err
 		}
+		if err := keys.load(im); err != nil {
+			return err
+		}
 		say := importProgress(cmd)
 		im.Progress = func(stored bool, position int64) { say(im.Realm, stored, position) }
-		if err := node.Import(cmd.Context(), o, im); err != nil {
+		err = node.Import(cmd.Context(), o, im)
+		if errors.Is(err, transfer.ErrKeysLacking) {
+			return fmt.Errorf("%w; run `starledger export --personal-keys FILE` with an admin's key and give this command the same flag, "+
+				"or give it --without-personal-keys", err)
+		}
+		if err != nil {
 			return err
 		}
 		err = reportImports(cmd, o, im)
@@ -56,6 +66,8 @@ func newImportCommand() *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&move, "move", false, "the realm made no commit after this export: keep its open commitments")
 	cmd.Flags().StringArrayVar(&checkpoints, "checkpoint", nil, "a `file` of checkpoints that the export must reach; may be repeated")
+	keys.addFlags(cmd, "read the personal keys from this `file` (default: FILE.personal-keys, if it exists)",
+		"import no names, inventories or address hashes")
 	return cmd
 }
 
@@ -123,6 +135,10 @@ func reportImports(cmd *cobra.Command, o node.Options, imports ...*transfer.Impo
 	for _, im := range imports {
 		err = errors.Join(err,
 			printf(cmd, "Imported realm %s: %d commits up to %s, ending in hash %s\n", im.Realm, im.Mark.Position, im.At, im.Mark.Hash))
+		if im.Keyless > 0 && !im.WithoutKeys {
+			cmd.PrintErrf("The personal keys of %d players were missing, so their names, inventories and address hashes are blank.\n"+
+				"If you have that file (*%s), import again with it, into a new data folder or log.\n", im.Keyless, transfer.KeysSuffix)
+		}
 	}
 	if imports[0].Restore {
 		cmd.PrintErrln("One more commit records the restore, and the server will replace every open commitment.\n" +

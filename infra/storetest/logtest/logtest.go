@@ -32,6 +32,7 @@ func Run(t *testing.T, open func(t *testing.T) commands.Log) {
 		{"reads from any position", readsFromAnyPosition},
 		{"reads and deliveries are capped in bytes", readsAreCapped},
 		{"a search finds texts, and is capped in bytes", searchKeepsItsContract},
+		{"personal keys are kept until they are forgotten", keysAreKeptUntilForgotten},
 		{"reads at the head never fail", readsAtTheHead},
 		{"appends are seen at once", appendsAreSeenAtOnce},
 		{"history outlives its handle", historyOutlivesItsHandle},

@@ -122,6 +122,16 @@ func (s *Server) Restart() {
 	s.t.Errorf("restart PostgreSQL: %v", err)
 }
 
+// Dump returns what pg_dump writes for a database.
+func (s *Server) Dump(t testing.TB, url string) []byte {
+	t.Helper()
+	dump, err := exec.Command(filepath.Join(s.binaries, "pg_dump"), url).Output()
+	if err != nil {
+		t.Fatalf("pg_dump: %v", err)
+	}
+	return dump
+}
+
 func (s *Server) url(database string) string {
 	return fmt.Sprintf("postgres://%s:%s@127.0.0.1:%d/%s?sslmode=disable", superuser, s.password, s.port, database)
 }

@@ -72,6 +72,7 @@ func Register(e *replay.Engine) Records {
 			Engine: e, standings: standings, players: players, levels: levels, limits: limits, packs: packs,
 			exchanges: exchanges, prizes: prizes, trades: trades, wagers: wagers, stashes: stashes,
 		},
+		&erasures{Engine: e, standings: standings},
 	)
 	return Records{Levels: levels, Ladders: ladders}
 }

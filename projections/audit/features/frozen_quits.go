@@ -1,8 +1,6 @@
 package features
 
 import (
-	"regexp"
-	"strings"
 	"time"
 
 	"starledger/aggregates/freeze"
@@ -14,8 +12,6 @@ import (
 
 // transferWait is how long a frozen player has to arrive after a transfer.
 const transferWait = calendar.Duration(time.Minute)
-
-var nameForCommands = regexp.MustCompile(`^[.*]?\w+$`)
 
 // frozenLeave replays what a leave means for a freeze. inFeed says that no answer carries a quit's commands.
 func (f *presences) frozenLeave(p *replay.Player, e *presence.Left, inFeed bool) {
@@ -36,14 +32,9 @@ func (f *presences) frozenQuit(p *replay.Player, inFeed bool) {
 	w, rules := f.where.Of(p), f.Version.Freeze
 	w.awaitedUnder = nil
 	due := &freeze.Quit{Notice: notice(p, p.Frozen.Staff, w.server), Alert: rules != nil && rules.AlertQuit}
-	if rules != nil && inFeed {
-		name := string(p.ID)
-		if nameForCommands.MatchString(p.Name) {
-			name = p.Name
-		}
-		for _, command := range rules.QuitCommands {
-			due.Commands = append(due.Commands, strings.ReplaceAll(command, "%player%", name))
-		}
+	if rules != nil && inFeed && len(rules.QuitCommands) > 0 {
+		// They can have the player's name, so an audit sees only that there is something.
+		f.SealedAbout(p.ID)
 	}
 	replay.Emit(f.Commit, due)
 }

@@ -215,24 +215,3 @@ func (f *Ladders) count(e *match.Voided, sign int) {
 		f.changes[e.Counted.Ladder]++
 	}
 }
-
-// watchPair continues or ends the players' streak, and expects the flag that it raises.
-func (f *Ladders) watchPair(m *openMatch, board *ruleset.Ladder) {
-	var before [2]int
-	for side, p := range m.Players {
-		if s := f.players.Of(p).streak; s.opponent == m.Players[1-side].ID && s.address == m.address {
-			before[side] = s.matches
-		}
-	}
-	matches := min(before[0], before[1]) + 1
-	for side, p := range m.Players {
-		f.players.Of(p).streak = streak{opponent: m.Players[1-side].ID, address: m.address, matches: matches}
-	}
-	if m.address != "" && board != nil && board.SameIPStreak > 0 && matches >= board.SameIPStreak {
-		replay.Emit(f.Commit, &ladder.Flagged{
-			AddressShared: ladder.AddressShared{Match: m.ID, Players: m.started.Players, Address: m.address},
-			Ladder:        board.ID,
-			Streak:        matches,
-		})
-	}
-}

@@ -117,8 +117,7 @@ func (f *matches) start(v *replay.Version, players player.Pair, proposal match.P
 		f.wagers.place(&m.UnderWay, due.Stakes)
 	}
 	if replay.Has[*ladder.AddressShared](f.Commit) {
-		m.address = replay.Peek[*ladder.AddressShared](f.Commit).Address
-		replay.Emit(f.Commit, &ladder.AddressShared{Match: m.ID, Players: players, Address: m.address})
+		f.ladders.shareAddress(m)
 	}
 }
 

@@ -41,8 +41,7 @@ func (f *players) openAccount() *replay.Player {
 // rename takes a new display name, if the commit has one.
 func (f *players) rename(p *replay.Player) {
 	if replay.Has[*player.Named](f.Commit) {
-		p.Name = replay.Peek[*player.Named](f.Commit).Name
-		replay.Emit(f.Commit, &player.Named{Player: p.ID, Name: p.Name})
+		replay.Emit(f.Commit, &player.Named{Player: p.ID, Name: replay.Peek[*player.Named](f.Commit).Name})
 	}
 }
 

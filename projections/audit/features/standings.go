@@ -1,6 +1,7 @@
 package features
 
 import (
+	"slices"
 	"strings"
 
 	"starledger/aggregates/ban"
@@ -94,6 +95,10 @@ func (f *standings) close(p *replay.Player, due *player.Closed) {
 	f.packs.withdrawAll(p)
 	f.presences.where.Of(p).joined = false
 	p.Closed, p.Ban = due, nil
+	if due.Standing == player.Merged {
+		heir := f.Players.Get(due.Into)
+		heir.OldIDs = slices.Concat(heir.OldIDs, p.OldIDs, []player.ID{p.ID})
+	}
 	f.ladders.reranked++
 }
 

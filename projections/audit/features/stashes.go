@@ -3,6 +3,7 @@ package features
 import (
 	"slices"
 
+	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
 	"starledger/aggregates/stash"
 	"starledger/projections/audit/replay"
@@ -14,6 +15,9 @@ type stashes struct {
 	// pending has those not yet given back, newest first.
 	pending replay.ByPlayer[[]inventory]
 }
+
+// maxWrapping is the most that a box has beside an inventory: a fingerprint, JSON, padding and its tag.
+const maxWrapping = 128
 
 type inventory struct {
 	id, with string
@@ -31,8 +35,12 @@ func (f *stashes) store() {
 	due := *replay.Peek[*stash.Inventory](f.Commit)
 	p := f.Players.Open(due.Player)
 	due.With = keeperOf(p)
-	if most := f.Version.SnapshotBytes(); len(due.Data) > most {
-		replay.Fail("%s stores an inventory of %d bytes, and the most is %d", p.ID, len(due.Data), most)
+	size := len(due.Data)
+	if f.Format > commit.FirstFormat {
+		size = f.SealedAbout(p.ID) - maxWrapping
+	}
+	if most := f.Version.SnapshotBytes(); size > most {
+		replay.Fail("%s stores an inventory of at least %d bytes, and the most is %d", p.ID, size, most)
 	}
 	replay.Emit(f.Commit, &due)
 	f.UsesID(due.Snapshot)

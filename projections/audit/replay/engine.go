@@ -67,6 +67,7 @@ func (e *Engine) Apply(c *commit.Commit) (err error) {
 	if len(e.rest) > 0 {
 		Fail("nothing in this %s calls for its event %s", e.Command, e.rest[0].EventType())
 	}
+	e.checkPersonal(c)
 	e.Books.matchMovements()
 	if e.Rules != e.Version.Number && (e.Rules != e.began || e.began == 0) {
 		Fail("its header names rule-set version %d, but version %d is in force", e.Rules, e.Version.Number)

@@ -10,8 +10,7 @@ import (
 
 // Player is what all features know of a player. Each keeps the rest in a ByPlayer.
 type Player struct {
-	ID   player.ID
-	Name string
+	ID player.ID
 	Book
 	Since calendar.Instant
 	// Busy, Frozen, Ban and Closed are nil for a player who is not.
@@ -22,6 +21,11 @@ type Player struct {
 	// LastMoved is the position of their last movement, and LastSeen that of the
 	// last commit that concerned them.
 	LastMoved, LastSeen int64
+	InClear             InClear
+	// OldIDs are those that were merged into the player, directly or through another.
+	OldIDs []player.ID
+	// Erased is also true for an id that was merged into an erased player.
+	Erased bool
 	// index counts the players who came before.
 	index int
 }

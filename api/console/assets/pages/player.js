@@ -4,6 +4,7 @@ import { may, path } from '../api.js';
 import { chart } from '../chart.js';
 import { freeze, grant, release, remove } from '../corrections.js';
 import { h, joined } from '../dom.js';
+import { eraseButton } from '../erasure.js';
 import { amountOf, count, endOfMinute, number, stars, time, words } from '../format.js';
 import { currency, link, realm, reference } from '../realm.js';
 import { button, empty, field, filters, heading, linkButton, notice, panel, stats, table, tabs } from '../ui.js';
@@ -76,7 +77,7 @@ export async function playerPage({ id, query }) {
 
   return [
     heading(h('bdi', who.name ?? who.player), joined([h('code', who.player), h('span', 'Account since ', time(who.created_at)), online, who.awaiting_style && 'Has yet to choose a starter style'], ' · '),
-      !asOf && actions(who, cards.items), linkButton('log', 'Log', { player: who.player }), linkButton('trace', 'Trace', { player: who.player })),
+      !asOf && actions(who, cards.items), !asOf && eraseButton(who), linkButton('log', 'Log', { player: who.player }), linkButton('trace', 'Trace', { player: who.player })),
     timeForm,
     asOf && notice('warn', h('strong', 'The past. '), 'This page is as of the end of ', time(asOf), '. ', backToNow),
     standing(who, freezes?.items[0]),
