@@ -27,7 +27,7 @@ var standingReads = []*read{
 	defineRead(read{
 		id: "list-player-bans", path: "/players/:player/bans",
 		summary: "The bans that a player has been under, newest first",
-	}, func(p *historyParams, v *viewer) (projections.Page[bans.BanRecord], error) {
+	}, func(p *pastListParams, v *viewer) (projections.Page[bans.BanRecord], error) {
 		return bans.OfPlayer(v.Reader, p.Player, p.paging())
 	}),
 

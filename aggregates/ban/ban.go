@@ -70,10 +70,11 @@ func (e *Banned) Shown() *Ban {
 
 // Refuse says that the ban keeps a player from playing.
 func (b *Ban) Refuse(id player.ID) error {
-	return commit.Refuse(player.IsBanned, "%s is banned %s", id, b.term())
+	return commit.Refuse(player.IsBanned, "%s is banned %s", id, b.Term())
 }
 
-func (b *Ban) term() string {
+// Term says in words how long the ban lasts.
+func (b *Ban) Term() string {
 	if b.Until == nil {
 		return "for good"
 	}
@@ -148,7 +149,7 @@ func (b *Bans) Ban(m feature.Moment, id player.ID, reason string, duration calen
 		return nil, err
 	}
 	if earlier := b.Of(id); earlier != nil {
-		return nil, commit.Refuse(AlreadyBanned, "%s is banned already, %s; unban them first to change that", id, earlier.Shown().term())
+		return nil, commit.Refuse(AlreadyBanned, "%s is banned already, %s; unban them first to change that", id, earlier.Shown().Term())
 	}
 	banned := &Banned{Ban: b.world.NextID("ban"), Player: id, Reason: reason, Since: m.Now}
 	if duration > 0 {

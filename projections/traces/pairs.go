@@ -132,6 +132,10 @@ func (s *scales) plus(sum int64, h Handover) int64 {
 
 // add takes handovers in the order of their positions.
 func (s *scales) add(h Handover) {
+	// A merge always runs one way, and is no gift.
+	if h.Kind == ledger.Merge {
+		return
+	}
 	key := h.pair()
 	w := s.pairs[key]
 	if w == nil {

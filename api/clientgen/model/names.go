@@ -45,6 +45,7 @@ const otherTopic = "realm"
 // topics sort names into files, and have no effect on a client's use. The first that has a word of a name takes it.
 var topics = []struct{ name, words string }{
 	{"rules", "rule rules"},
+	{"bans", "ban bans banned unban unbanned"},
 	{"freezes", "freeze freezes unfreeze frozen hearing audience"},
 	{"duels", "duel duels odds"},
 	{"draws", "draw draws receipt commitment"},

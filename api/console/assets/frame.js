@@ -7,7 +7,7 @@ import { go, pageURL, realm } from './realm.js';
 import { badge, button, failure, field } from './ui.js';
 
 const staffMenu = [
-  ['Play', [['', 'Overview'], ['players', 'Players'], ['trades', 'Trades'], ['matches', 'Matches'], ['frozen', 'Frozen players'], ['flags', 'Flags'], ['servers', 'Game servers']]],
+  ['Play', [['', 'Overview'], ['players', 'Players'], ['trades', 'Trades'], ['matches', 'Matches'], ['frozen', 'Frozen players'], ['banned', 'Banned players'], ['flags', 'Flags'], ['servers', 'Game servers']]],
   ['Manage', [['versions', 'Rule sets'], ['arenas', 'Arenas'], ['keys', 'Keys'], ['webhooks', 'Webhooks']]],
   ['Audit', [['log', 'Log'], ['trace', 'Trace'], ['export', 'Export']]],
 ];

@@ -19,6 +19,7 @@ const routes = [
   ['matches/*', 'matches', 'match', 'staff'],
   ['receipts/*', 'plays', 'receipt', 'staff', 'players'],
   ['frozen', 'players', 'frozen', 'staff'],
+  ['banned', 'bans', 'banned', 'staff'],
   ['flags', 'players', 'flags', 'staff'],
   ['servers', 'servers', 'servers', 'staff'],
   ['arenas', 'manage', 'arenas', 'staff'],

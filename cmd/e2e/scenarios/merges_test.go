@@ -55,6 +55,7 @@ func aMergeMovesGoodsAsTheyAre(w world) {
 	l.Get("players").Has("items.#.player", `["bob","new","newer"]`)
 	l.Get("player-search?q=ann").Has("items", "[]")
 	l.Get("player-search?q=old").Has("items", "[]")
+	l.Get("one-way-pairs").OK().Has(`items.#(to=="new")`, "")
 
 	l.Send("open-welcome-pack", `{"player":"newer"}`).OK()
 	l.Send("merge-player", `{"from":"new","into":"newer","reason":"r"}`).OK().Has("result.bound", "1", "result.welcome_pack_returned.#", "2")

@@ -23,7 +23,7 @@ var causes = map[commit.Code]func(*model, step) bool{
 	"player_banned":    anyone(func(a *account) bool { return a.ban != nil }),
 	"already_banned":   anyone(func(a *account) bool { return a.ban != nil }),
 	"not_banned":       anyone(func(a *account) bool { return a.ban == nil }),
-	"player_merged":    anyone(func(a *account) bool { return a.mergedInto != nil }),
+	"player_merged":    namesAnOldID,
 	"already_opened":   anyone(func(a *account) bool { return a.had["welcome"] }),
 
 	"style_not_awaited": anyone(func(a *account) bool { return !a.awaitsStyle }),

@@ -3,6 +3,8 @@ package simulation
 import (
 	"cmp"
 	"maps"
+	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -129,7 +131,8 @@ func (m *model) mergeQuotas(s step) {
 		}
 		limit := cmp.Or(m.rules().Exchange(key.rule), &ruleset.Exchange{}).Limit
 		if key.kind == "pack" {
-			limit = cmp.Or(ruleset.Find(m.rules().ShopPacks(), func(p ruleset.ShopPack) bool { return p.ID == key.rule }), &ruleset.ShopPack{}).Limit
+			sold := ruleset.Find(m.rules().ShopPacks(), func(p ruleset.ShopPack) bool { return p.ID == key.rule })
+			limit = cmp.Or(sold, &ruleset.ShopPack{}).Limit
 		}
 		holds := func(q *quota) bool {
 			return q != nil && q.used > 0 && (limit == nil || q.since >= m.rules().Period(limit.Per, s.answer.At).From)
@@ -142,4 +145,14 @@ func (m *model) mergeQuotas(s step) {
 			m.quotas[key] = new(*had)
 		}
 	}
+}
+
+// namesAnOldID looks at the whole body, since a match's report names its players in several places.
+func namesAnOldID(m *model, s step) bool {
+	for id, a := range m.accounts {
+		if a.mergedInto != nil && (strings.Contains(s.body.Raw, strconv.Quote(id)) || s.name == "rematch") {
+			return true
+		}
+	}
+	return false
 }

@@ -78,6 +78,15 @@ func showAccount(out *columns, assets *assetReader, p overview.Player) {
 	if p.CreatedAt != p.RegisteredAt {
 		out.row("Account from", p.CreatedAt)
 	}
+	if p.MergedInto != "" {
+		out.row("Merged into", p.MergedInto)
+	}
+	if p.Closed != nil {
+		out.row("Closed", fmt.Sprintf("%s at %s", p.Standing, p.Closed.At))
+	}
+	if p.Ban != nil {
+		out.row("Banned", fmt.Sprintf("since %s, %s", p.Ban.Since, p.Ban.Term()))
+	}
 	if p.Freeze != nil {
 		out.row("Frozen", fmt.Sprintf("since %s, by %s", p.Freeze.Since, *cmp.Or(p.Freeze.Staff, new(player.ID("the console")))))
 	}

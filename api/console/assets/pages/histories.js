@@ -9,6 +9,7 @@ import { searchCards } from '../parts/search.js';
 import { whoAndWhy } from '../parts/who.js';
 import { account, card, cardName, commitLink, opponentName, player, realm, reference } from '../realm.js';
 import { badge, field, table, tag } from '../ui.js';
+import { bans } from './bans.js';
 import { lootOf } from './duels.js';
 import { endingOf, hasRounds, wagerOf } from './matches.js';
 import { orderedBy } from './players.js';
@@ -231,4 +232,4 @@ function freezes({ base, asOf }) {
 }
 
 /** @type {Record<string, (subject: Subject) => Content | Promise<Content>>} */
-export const histories = { movements, collection, exchanges, duels, matches, trades, purchases, freezes };
+export const histories = { movements, collection, exchanges, duels, matches, trades, purchases, freezes, bans };

@@ -7,6 +7,7 @@ import { h, joined } from '../dom.js';
 import { eraseButton } from '../erasure.js';
 import { amountOf, count, endOfMinute, number, stars, time, words } from '../format.js';
 import { currency, link, realm, reference } from '../realm.js';
+import { standingActions, standingNotices } from '../standing.js';
 import { button, empty, field, filters, heading, linkButton, notice, panel, stats, table, tabs } from '../ui.js';
 import { limitsOf } from './duels.js';
 import { histories } from './histories.js';
@@ -77,9 +78,11 @@ export async function playerPage({ id, query }) {
 
   return [
     heading(h('bdi', who.name ?? who.player), joined([h('code', who.player), h('span', 'Account since ', time(who.created_at)), online, who.awaiting_style && 'Has yet to choose a starter style'], ' · '),
-      !asOf && actions(who, cards.items), !asOf && eraseButton(who), linkButton('log', 'Log', { player: who.player }), linkButton('trace', 'Trace', { player: who.player })),
+      !asOf && !who.closed && actions(who, cards.items), !asOf && eraseButton(who), !asOf && standingActions(who),
+      linkButton('log', 'Log', { player: who.player }), linkButton('trace', 'Trace', { player: who.player })),
     timeForm,
     asOf && notice('warn', h('strong', 'The past. '), 'This page is as of the end of ', time(asOf), '. ', backToNow),
+    await standingNotices(who, asOf),
     standing(who, freezes?.items[0]),
     stats(
       ...held.map((one) => balanceOf(who, one)),

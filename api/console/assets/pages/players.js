@@ -21,7 +21,7 @@ function playerColumns() {
   const currencies = [...realm.currencies.values()].filter(({ retired }) => !retired).slice(0, SHOWN_CURRENCIES);
   /** @type {Column<Listing>[]} */
   const columns = [
-    ['Player', (p) => [player(p.player, p.name), ' ', p.frozen && badge('Frozen', 'info'), p.name && h('small', h('code', p.player))], 'text'],
+    ['Player', (p) => [player(p.player, p.name), ' ', p.frozen && badge('Frozen', 'info'), p.banned && badge('Banned', 'bad'), p.name && h('small', h('code', p.player))], 'text'],
     ['Registered', (p) => time(p.registered_at), 'optional'],
   ];
   for (const [i, { id, name }] of currencies.entries()) {
