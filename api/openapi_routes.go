@@ -9,6 +9,7 @@ import (
 	"starledger/aggregates/access"
 	"starledger/api/openapi"
 	"starledger/commands"
+	"starledger/commands/bulk"
 	"starledger/commands/catalogue"
 	"starledger/projections"
 	"starledger/projections/rules"
@@ -34,6 +35,11 @@ var otherRoutes = []openapi.Route{{
 	Summary:     "What publish-rules would change, with nothing recorded",
 	Description: openapi.Needs(publishRules) + " Send the answer's from as based_on, to publish exactly these changes.",
 	Body:        catalogue.Find(publishRules).Body, Answer: reflect.TypeFor[rules.Difference](),
+}, {
+	ID: "plan-job", Method: http.MethodPost, Path: realmPath + jobPlanPath, Tag: "previews",
+	Summary:     "The steps of a bulk grant, removal or void, from a CSV file, with nothing recorded",
+	Description: "It needs the permission start-job. Send start-job, and then the steps in batches.",
+	Body:        reflect.TypeFor[planRequest](), Answer: reflect.TypeFor[bulk.JobPlan](),
 }, {
 	ID: "get-checkpoint", Method: http.MethodGet, Path: realmPath + "/checkpoint", Tag: "reads",
 	Summary: "A signed note of the realm, its position and its hash", Description: forStaff,

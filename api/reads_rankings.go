@@ -6,6 +6,7 @@ import (
 	"starledger/aggregates/player"
 	"starledger/projections"
 	"starledger/projections/rankings"
+	"starledger/projections/seasons"
 )
 
 // SeasonParams name one season of one ladder.
@@ -31,6 +32,11 @@ type placeParams struct {
 	Around int       `json:"around,omitzero" minimum:"1" maximum:"100" default:"5" doc:"How many neighbours to give on either side."`
 }
 
+type endedSeasonParams struct {
+	Ladder string `json:"ladder" maxLength:"64" pattern:"^[ -~]*$" patternDescription:"printable ASCII" doc:"The ladder's id."`
+	Season string `json:"season" maxLength:"16" pattern:"^[ -~]*$" patternDescription:"printable ASCII" doc:"A month such as 2027-01, or a week."`
+}
+
 var rankingReads = []*read{
 	defineRead(read{
 		id: "list-ladders", path: "/ladders", audience: everyone,
@@ -54,6 +60,13 @@ var rankingReads = []*read{
 		summary: "A player's place on a ladder, and their neighbours",
 	}, func(p *placeParams, v *viewer) (rankings.Neighbourhood, error) {
 		return rankings.Around(v.Reader, p.Ladder, p.Season, p.Player, cmp.Or(p.Around, defaultAround), v.now)
+	}),
+
+	defineRead(read{
+		id: "get-final-standings", path: "/ladders/:ladder/seasons/:season", audience: everyone,
+		summary: "A season of a ladder as it ended, with the prizes paid",
+	}, func(p *endedSeasonParams, v *viewer) (seasons.EndedSeason, error) {
+		return seasons.Get(v.Reader, p.Ladder, p.Season)
 	}),
 
 	defineRead(read{

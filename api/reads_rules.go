@@ -46,6 +46,13 @@ var ruleReads = []*read{
 	}),
 
 	defineRead(read{
+		id: "get-waiting-rules", path: "/rules/waiting", audience: staff,
+		summary: "The rule set that is waiting for its effective_at, and what it will change",
+	}, func(_ *struct{}, v *viewer) (rules.WaitingRules, error) {
+		return rules.Waiting(v.Reader)
+	}),
+
+	defineRead(read{
 		id: "get-rules-diff", path: "/rules/diff", audience: staff,
 		summary: "The differences between any two versions of the rule set",
 	}, func(p *diffParams, v *viewer) (rules.Difference, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/ruleset"
 	"starledger/commands"
 	"starledger/commands/catalogue"
 	"starledger/commands/rulefiles"
@@ -52,5 +53,17 @@ func (s *Server) checkRules(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if draft.FromFiles {
+		err = s.Views.Realm(r.ID()).Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
+			difference.Warnings, err = rules.Undone(reader, difference.Changes)
+			return err
+		})
+	}
+	// Rules can be published while the views are away, and so must a check pass.
+	if _, away := errors.AsType[*projections.UnavailableError](err); err != nil && !away {
+		return err
+	}
+	undone := difference.Warnings[:min(len(difference.Warnings), ruleset.MaxWarnings)]
+	difference.Warnings = append(undone, draft.Warnings(r.Now())...)
 	return writeJSON(c, http.StatusOK, difference)
 }

@@ -66,6 +66,7 @@ func (s *Server) routeStaff() {
 	}
 	s.router.POST(realmPath+rebuildPath, s.startRebuild)
 	s.router.POST(realmPath+rulesCheckPath, s.checkRules)
+	s.router.POST(realmPath+jobPlanPath, s.planJob)
 	s.router.GET(masterKeysPath, s.listMasterKeys, s.rootOnly)
 }
 

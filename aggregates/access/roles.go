@@ -62,7 +62,7 @@ var rolePermissions = map[Role][]Permission{
 	},
 	Designer: {
 		Inspect,
-		"publish-rules",
+		"publish-rules", "withdraw-rules",
 	},
 }
 

@@ -27,6 +27,9 @@ type Declaration struct {
 	// AfterRestore, if set, folds a restore of the log, whose lost tail may have
 	// revealed the secrets of open draws.
 	AfterRestore func()
+	// AfterRaise, if set, is called when the log leaves the first format, before
+	// the events of the commit that raises it are folded.
+	AfterRaise func()
 }
 
 // Ends decide what happens at a deadline of each kind. A thing that is cut short

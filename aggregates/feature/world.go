@@ -51,7 +51,7 @@ func (w *World) Declare() Declaration {
 		},
 		Tables: append(w.Books.Tables(),
 			&w.Roster.Players, &w.Roster.Closures, &w.Roster.OldIDs,
-			&w.Usage.Players, &w.Daily.Players, &w.Quotas.Tallies,
+			&w.Usage.Players, &w.Usage.Resets, &w.Daily.Players, &w.Quotas.Tallies,
 			&w.Deadlines.queue, &w.Deadlines.times, &w.Waits.all),
 	}
 }

@@ -1,6 +1,6 @@
 // Package ladder owns which matches count for a ranking, the ratings of rated
 // ladders, and the watch on pairs who play from one address. The order of a
-// season is kept by the views, since no decision depends on it.
+// season is kept by the views; the package season works it out once more, at the end.
 package ladder
 
 import (
@@ -109,6 +109,12 @@ func (l *Ladders) rating(id player.ID, entry *Entry) (Rated, bool) {
 		}
 	}
 	return Rated{Rating: Initial}, false
+}
+
+// RatingOf returns a player's rating in an entry's season, or false if they have none.
+func (l *Ladders) RatingOf(id player.ID, entry *Entry) (Rating, bool) {
+	last, rated := l.rating(id, entry)
+	return last.Rating, rated
 }
 
 func (l *Ladders) keep(id player.ID, entry *Entry, rating Rating, at calendar.Instant) {

@@ -32,10 +32,10 @@ func (t Tally) Add(period calendar.Period, now calendar.Instant, amount int64) T
 	return Tally{Since: t.Since, Used: t.Used + amount}
 }
 
-// Undo returns the tally without an earlier use, or false if it has started again
-// since then. recorded is the tally as that use left it.
+// Undo returns the tally without an earlier use, or false if it has started again or
+// was reset since then. recorded is the tally as that use left it.
 func (t Tally) Undo(recorded Tally, amount int64) (Tally, bool) {
-	return Tally{Since: t.Since, Used: t.Used - amount}, t.Since == recorded.Since
+	return Tally{Since: t.Since, Used: t.Used - amount}, t.Since == recorded.Since && t.Used >= amount
 }
 
 // Pack implements table.Row.
@@ -104,6 +104,12 @@ func (c Claim) Use(rules *ruleset.RuleSet, tally Tally, now calendar.Instant) (a
 type Quotas struct {
 	Tallies table.Packed[string, Tally]
 }
+
+// ExchangeQuota names the limit of an exchange.
+func ExchangeQuota(id string) string { return "exchange " + id }
+
+// PackQuota names the limit of a shop pack.
+func PackQuota(id string) string { return "pack " + id }
 
 // Get returns a player's tally of a thing.
 func (q *Quotas) Get(id player.ID, what string) Tally {

@@ -28,6 +28,8 @@ type History struct {
 // Usage is the state of all players' rewards.
 type Usage struct {
 	Players table.Table[player.ID, History]
+	// Resets has each player's latest reset of each limit.
+	Resets table.Table[player.ID, []Reset]
 }
 
 // Record folds a reward.
@@ -92,6 +94,14 @@ func (u *Usage) Undo(id player.ID, reward Reward) {
 
 // Counters returns a player's counters now.
 func (u *Usage) Counters(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {
+	counters := u.Won(id, rules, events, now)
+	resets, _ := u.Resets.Get(id)
+	Forgive(counters, resets)
+	return counters
+}
+
+// Won is Counters as if none had ever been reset.
+func (u *Usage) Won(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {
 	history, _ := u.Players.Get(id)
 	counters := Counters(rules, events, now)
 	Count(counters, history.Rewards)

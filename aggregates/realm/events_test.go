@@ -21,6 +21,7 @@ func TestServersSeeOnlyTheListedEvents(t *testing.T) {
 		CurrencyMoved.v1 ExchangeMade.v1 ExchangeVoided.v1 OfferMade.v1 OffersSettled.v1 OffersVoided.v1
 		TradeOpened.v1 CardOffered.v1 TradeConfirmed.v1 TradeSettled.v1 TradeCancelled.v1 TradeVoided.v1
 		ChallengeSent.v1 ChallengeEnded.v1 MatchStarted.v1 StakesDrawn.v1 RoundRecorded.v1 MatchEnded.v1 MatchVoided.v1
+		CounterReset.v1 SeasonEnded.v1 LadderPrizePaid.v1
 		ArenaSet.v1 ArenaDeleted.v1 SessionStarted.v1 SessionEnded.v1
 		PlayerJoined.v1 PresenceUpdated.v1 PlayerLeft.v1 LateJoinIgnored.v1 LateLeaveIgnored.v1 ServerReset.v1
 		PlayerFrozen.v1 PlayerReleased.v1 FrozenPlayerQuit.v1 FrozenPlayerReturned.v1 FrozenPlayerAwaited.v1

@@ -6,6 +6,7 @@ import (
 	"starledger/aggregates/ban"
 	"starledger/aggregates/challenge"
 	"starledger/aggregates/correction"
+	"starledger/aggregates/counter"
 	"starledger/aggregates/deck"
 	"starledger/aggregates/duel"
 	"starledger/aggregates/erasure"
@@ -20,6 +21,7 @@ import (
 	"starledger/aggregates/payment"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/prize"
+	"starledger/aggregates/season"
 	"starledger/aggregates/shop"
 	"starledger/aggregates/signup"
 	"starledger/aggregates/solo"
@@ -38,6 +40,7 @@ type State struct {
 	Signups     signup.Signups
 	Decks       deck.Decks
 	Corrections correction.Corrections
+	Counters    counter.Counters
 	Jobs        job.Jobs
 	Duels       duel.Duels
 	Packs       pack.Packs
@@ -52,6 +55,7 @@ type State struct {
 	Lobby       presence.Lobby
 	Sessions    solo.Sessions
 	Ladders     ladder.Ladders
+	Seasons     season.Seasons
 	Freezes     freeze.Freezes
 	Merges      merge.Merges
 	Bans        ban.Bans
@@ -72,10 +76,12 @@ func (s *State) declare() []feature.Declaration {
 	return []feature.Declaration{
 		s.declareRealm(),
 		s.Keyring.Declare(world, &s.Keys),
+		s.declareWaiting(),
 		world.Declare(),
 		s.Signups.Declare(world, &s.Packs),
 		s.Decks.Declare(world),
 		s.Corrections.Declare(world),
+		s.Counters.Declare(world),
 		s.Jobs.Declare(),
 		s.Duels.Declare(world),
 		s.Packs.Declare(world),
@@ -90,6 +96,7 @@ func (s *State) declare() []feature.Declaration {
 		s.Lobby.Declare(world),
 		s.Sessions.Declare(world, &s.Lobby, &s.Arenas, &s.Stashes),
 		s.Ladders.Declare(),
+		s.Seasons.Declare(world, &s.Ladders, s.StandingOf),
 		s.Freezes.Declare(world, &s.Lobby, &s.Stashes),
 		s.Bans.Declare(world),
 		s.Merges.Declare(world, merge.Uses{

@@ -22,8 +22,12 @@ func (s *State) Apply(c *commit.Commit) error {
 	if c.Format < s.Format {
 		return commit.Damaged(c.Position, "it goes back from format %d to format %d", s.Format, c.Format)
 	}
+	raises := s.Format == commit.FirstFormat && c.Format > s.Format
 	s.Format, s.Mark, s.At, s.Sender = c.Format, c.Mark(), c.At, c.Sender
 	s.showFacts()
+	if raises {
+		s.foldRaised()
+	}
 	if c.MasterKey != "" && !slices.Contains(s.MasterKeys, c.MasterKey) {
 		s.MasterKeys = append(slices.Clip(s.MasterKeys), c.MasterKey)
 	}
@@ -74,6 +78,12 @@ func (s *State) declareRealm() feature.Declaration {
 func (s *State) foldCreated(e *Created) {
 	s.Created = *e
 	s.showFacts()
+}
+
+func (s *State) foldRaised() {
+	for _, afterRaise := range s.registered().afterRaise {
+		afterRaise()
+	}
 }
 
 func (s *State) foldRestored(*Restored) {

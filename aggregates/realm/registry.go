@@ -17,6 +17,7 @@ type registry struct {
 	ends         feature.Ends
 	due          []func() (Deadline, bool)
 	afterRestore []func()
+	afterRaise   []func()
 }
 
 // registered returns the state's registry, which it makes on first use.
@@ -39,6 +40,9 @@ func (s *State) registered() *registry {
 		}
 		if declared.AfterRestore != nil {
 			r.afterRestore = append(r.afterRestore, declared.AfterRestore)
+		}
+		if declared.AfterRaise != nil {
+			r.afterRaise = append(r.afterRaise, declared.AfterRaise)
 		}
 	}
 	s.registry = r

@@ -87,12 +87,17 @@ type Rulebook struct {
 	Positions []int64
 	// Known has the cards and currencies of every version.
 	Known ruleset.Known
+	// Waiting is the rule set that will be the next version, or nil.
+	Waiting *Scheduled
 }
 
 // With folds a Published event. inUse says which older versions are still needed.
 func (r Rulebook) With(e *Published, position int64, inUse map[int]bool) (Rulebook, error) {
 	if e.Version != len(r.Positions)+1 {
 		return r, fmt.Errorf("rule-set version %d follows version %d", e.Version, len(r.Positions))
+	}
+	if r.Waiting != nil && r.Waiting.Digest != e.Digest {
+		return r, fmt.Errorf("rule-set version %d is not the one that was waiting", e.Version)
 	}
 	version, err := Unpack(e)
 	if err != nil {

@@ -22,7 +22,9 @@ func (m *Matches) extended() bool {
 	return m.MinTicks != 0 || m.MaxTicks != 0 || m.HoldArena || hasSubcommand(m.AllowedCommands)
 }
 
-func (l Ladder) extended() bool { return l.MinMatches != 0 || l.IdlePeriod != 0 || l.RateDraws }
+func (l Ladder) extended() bool {
+	return l.MinMatches != 0 || l.IdlePeriod != 0 || l.RateDraws || len(l.Prizes) > 0
+}
 
 // The amounts in other currencies and the weights of own rarities need no mention
 // below, since they come only with Currencies and OwnRarities.

@@ -100,6 +100,7 @@ type Ladder struct {
 	MinMatches int               `json:"min_matches,omitzero" doc:"The counted matches that a player needs in a season to be ranked."`
 	IdlePeriod calendar.Duration `json:"idle_period,omitzero" doc:"Deviation grows for each whole period of this length without a match."`
 	RateDraws  bool              `json:"rate_draws,omitzero" doc:"True if a match that is played to a draw counts, as half a win."`
+	Prizes     []LadderPrize     `json:"prizes,omitempty" doc:"What the best ranks get when a season ends, from the first rank down."`
 }
 
 // Rating is the system by which a ladder rates players.

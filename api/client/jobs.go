@@ -104,21 +104,31 @@ func (c *Client) RunJob(ctx context.Context, plan Plan, progress func(Job)) (Job
 	return job, err
 }
 
-func (c *Client) openJob(ctx context.Context, plan Plan) (Job, error) {
+// Progress returns how far a plan's job has got, which is the zero Job if it has not been
+// started. It fails if a job of that name has other steps.
+func (c *Client) Progress(ctx context.Context, plan Plan) (Job, error) {
 	job, err := c.Job(ctx, plan.Job)
-	if Code(err) == "unknown_job" {
-		body := StepBody{
-			"job": plan.Job, "kind": plan.Kind, "reason": plan.Reason, "source": plan.Source, "digest": plan.Digest, "steps": len(plan.Steps),
-		}
-		_, err = c.Send(ctx, Command{Name: "start-job", Body: body}, nil)
-		if err == nil || Code(err) == "job_exists" {
-			job, err = c.Job(ctx, plan.Job)
-		}
-	}
-	if err == nil && (job.Digest != plan.Digest || job.Steps != len(plan.Steps)) {
-		err = fmt.Errorf("job %s was started with other steps than these; resume it with those, or give these another name", plan.Job)
+	switch {
+	case Code(err) == "unknown_job":
+		return Job{}, nil
+	case err == nil && (job.Digest != plan.Digest || job.Steps != len(plan.Steps)):
+		return Job{}, fmt.Errorf("job %s was started with other steps than these; resume it with those, or give these another name", plan.Job)
 	}
 	return job, err
+}
+
+func (c *Client) openJob(ctx context.Context, plan Plan) (Job, error) {
+	job, err := c.Progress(ctx, plan)
+	if err != nil || job.Status != "" {
+		return job, err
+	}
+	body := StepBody{
+		"job": plan.Job, "kind": plan.Kind, "reason": plan.Reason, "source": plan.Source, "digest": plan.Digest, "steps": len(plan.Steps),
+	}
+	if _, err := c.Send(ctx, Command{Name: "start-job", Body: body}, nil); err != nil && Code(err) != "job_exists" {
+		return job, err
+	}
+	return c.Progress(ctx, plan)
 }
 
 // takeSteps sends a job's next batch, and returns its progress after that.

@@ -33,3 +33,9 @@ func (c *Client) PreviewBatch(ctx context.Context, commands []Command) ([]Outcom
 	}
 	return postBatch(ctx, c, "previews", previews)
 }
+
+// CheckRules decodes into answer what publish-rules with a body would change, and its warnings.
+func (c *Client) CheckRules(ctx context.Context, body, answer any) error {
+	_, err := c.do(ctx, call{method: http.MethodPost, path: c.realmPath("rules/check"), body: body, answer: answer})
+	return err
+}

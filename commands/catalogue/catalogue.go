@@ -18,7 +18,7 @@ import (
 var Commands = []*Command{
 	registerPlayer, chooseStyle, importPlayer, setDeck,
 	grant, remove, transferStars,
-	startJob, cancelJob,
+	startJob, cancelJob, resetCounter, withdrawRules,
 	startDuel, finishDuel,
 	openWelcomePack, buyPack, buyCard, awardPrize,
 	makeExchange, pay,

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"starledger/aggregates/access"
+	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
 	"starledger/aggregates/rulebook"
@@ -21,11 +22,13 @@ import (
 const MaxRulesBytes = rulefiles.MaxUploadBytes*4/3 + 64<<10
 
 var publishRules = define[publishRulesBody, publishRulesResult](Command{
-	Name:     "publish-rules",
-	Summary:  "Check a rule set and make it the current one, edit its settings, or roll back to an older version",
-	Example:  `{"based_on": 1, "edits": [{"path": "limits[cards-per-day].max", "value": "150"}]}`,
-	Role:     access.Admin,
-	Refusals: []commit.Code{rulebook.UnknownVersion, rulebook.Changed, rulebook.CurrencyInUse},
+	Name:    "publish-rules",
+	Summary: "Check a rule set and make it the current one, edit its settings, or roll back to an older version",
+	Example: `{"based_on": 1, "edits": [{"path": "limits[cards-per-day].max", "value": "150"}]}`,
+	Role:    access.Admin,
+	Refusals: []commit.Code{
+		rulebook.UnknownVersion, rulebook.Changed, rulebook.CurrencyInUse, rulebook.RulesWaiting, rulebook.TimePassed,
+	},
 	MaxBytes: MaxRulesBytes,
 })
 
@@ -35,6 +38,7 @@ type publishRulesBody struct {
 	Edits    []rulefiles.Edit `json:"edits,omitempty" maxItems:"1000" doc:"Settings to change in the version based_on, instead of files."`
 	Settings jsontext.Value   `json:"settings,omitzero" doc:"All of rules.yaml, as JSON, instead of files. The tables stay those of based_on."`
 	BasedOn  int              `json:"based_on,omitzero" minimum:"1" maximum:"1000000000" doc:"Refuse unless this is still the current version."`
+	Timing
 
 	draft CheckedRules
 	// numberedAfter is the version that was current when the files were read.
@@ -46,12 +50,23 @@ type CheckedRules struct {
 	rulebook.Draft
 	// Notices has a sentence for each of its files that was not UTF-8, or has unread columns.
 	Notices []string
+	// CheckPublication sets these. Files, unlike edits, may have been made from any version.
+	Timing
+	FromFiles bool
+}
+
+// Warnings lists the settings that cannot work once it has taken effect.
+func (c CheckedRules) Warnings(now calendar.Instant) []ruleset.Warning {
+	return c.Rules.Warnings(c.from(now))
 }
 
 type publishRulesResult struct {
 	Version int      `json:"version" doc:"The number of the version that is now current."`
 	Digest  string   `json:"digest" doc:"SHA-256 of the rule set's canonical JSON, in hex."`
 	Notices []string `json:"notices,omitempty" doc:"Files that were not UTF-8, unread columns, and dropped currencies that players hold."`
+
+	Warnings    []ruleset.Warning `json:"warnings,omitempty" doc:"The settings that cannot work, up to 100."`
+	EffectiveAt *calendar.Instant `json:"effective_at,omitzero" doc:"Set if the rule set waits until then. Its digest is then not that of version."`
 }
 
 func (b *publishRulesBody) check() error {
@@ -148,10 +163,22 @@ func (b *publishRulesBody) decide(s *realm.State, m realm.Moment) (publishRulesR
 	if err := cmp.Or(b.stillNumbered(s.Rulebook), s.Rulebook.KeepsBalances(b.draft.Rules, s.InCirculation)); err != nil {
 		return publishRulesResult{}, Outcome{}, err
 	}
-	notices := slices.Concat(b.draft.Notices, s.Rulebook.DroppedCurrencies(b.draft.Rules, s.InCirculation))
-	published, events := s.Publish(m, b.draft.Draft)
-	outcome := Outcome{Events: events, Rules: published.Version}
-	return publishRulesResult{Version: published.Version, Digest: published.Digest, Notices: notices}, outcome, nil
+	events, err := b.schedule(s.Rulebook, b.draft.Draft, m.Now)
+	if err != nil {
+		return publishRulesResult{}, Outcome{}, err
+	}
+	result := publishRulesResult{
+		Version:     s.Rulebook.Current().Version,
+		Digest:      b.draft.Digest,
+		Notices:     slices.Concat(b.draft.Notices, s.Rulebook.DroppedCurrencies(b.draft.Rules, s.InCirculation)),
+		Warnings:    b.draft.Rules.Warnings(b.from(m.Now)),
+		EffectiveAt: b.EffectiveAt,
+	}
+	if b.EffectiveAt == nil {
+		published, more := s.Publish(m, b.draft.Draft)
+		result.Version, events = published.Version, append(events, more...)
+	}
+	return result, Outcome{Events: events, Rules: result.Version}, nil
 }
 
 // CheckPublication returns the rule set that a publish-rules with this body would
@@ -165,6 +192,7 @@ func CheckPublication(ctx context.Context, history History, current int, raw []b
 		return CheckedRules{}, err
 	}
 	body := request.body.(*publishRulesBody)
+	body.draft.Timing, body.draft.FromFiles = body.Timing, len(body.Files) > 0
 	return body.draft, body.refusal(current)
 }
 

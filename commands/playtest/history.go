@@ -1,8 +1,11 @@
 package playtest
 
 import (
+	"context"
+
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
+	"starledger/commands/catalogue"
 )
 
 // History finds the past of a request's subject as a writer does, but in memory. The
@@ -33,4 +36,18 @@ func (h *History) Past(subject string) realm.Past {
 		return realm.Past{Ended: h.commits[position], Voided: h.tagged[voided]}
 	}
 	return realm.Past{Ended: h.tagged[ended], Voided: h.tagged[voided]}
+}
+
+// With returns the history of a realm that has some facts, for a request to prepare with.
+func (h *History) With(facts *realm.Facts) catalogue.History { return knownHistory{h, facts} }
+
+type knownHistory struct {
+	*History
+	facts *realm.Facts
+}
+
+func (h knownHistory) Facts() *realm.Facts { return h.facts }
+
+func (h knownHistory) Commit(_ context.Context, position int64) (*commit.Commit, error) {
+	return h.commits[position], nil
 }

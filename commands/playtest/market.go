@@ -21,6 +21,7 @@ exchanges:
        guarantee: uncommon, pity: {rarity: rare, packs: 3}, limit: {times: 4, per: day}}
     - {id: driftwood,`,
 	"      - {id: champion,", "      - {id: purse, amounts: {gems: 500}, cards: [LT_61], every: day}\n      - {id: champion,",
+	"  - {id: harbour,", "  - {id: harbour, prizes: [{rank: 1, amounts: {gems: 500}, cards: [LT_61]}, {rank: 3-4, stars: 400}],",
 	"  fee: 5 ", "  max_cards: 3\n  currencies: [gold]\n  fee: 5 ",
 }
 

@@ -22,10 +22,17 @@ func (l *loader) readEvents(v value) []ruleset.LiveEvent {
 
 func (l *loader) readPrize(e entry) ruleset.Prize {
 	const once ruleset.Window = "once"
-	prize := ruleset.Prize{ID: e.id, Stars: l.starsAmount(e.get("stars"), 0)}
+	prize := l.readPrizeGoods(e.mapping)
+	prize.ID = e.id
 	if choice(e.get("every"), once, ruleset.PerDay, once) == ruleset.PerDay {
 		prize.Every = ruleset.PerDay
 	}
+	return prize
+}
+
+// readPrizeGoods reads what a live event's or a ladder's prize gives.
+func (l *loader) readPrizeGoods(e mapping) ruleset.Prize {
+	prize := ruleset.Prize{Stars: l.starsAmount(e.get("stars"), 0)}
 	if stars := l.rules.Stars; stars != nil && stars.MaxPrize != unknown && prize.Stars > stars.MaxPrize {
 		e.get("stars").fault("%d is more than stars.max_prize, which is %d", prize.Stars, stars.MaxPrize)
 	}

@@ -115,7 +115,7 @@ func (l *loader) readModes(v value, matches *ruleset.Matches) []ruleset.Mode {
 func (l *loader) readLadders(v value) []ruleset.Ladder {
 	var ladders []ruleset.Ladder
 	for _, e := range v.entries(ruleset.MaxEntries, "rating", "min_turns", "min_seconds", "pair_wins_per_day",
-		"same_ip_streak", "queue_only", "require_replay", "min_matches", "idle_period", "rate_draws") {
+		"same_ip_streak", "queue_only", "require_replay", "min_matches", "idle_period", "rate_draws", "prizes") {
 		l.needs(v, "matches")
 		ladder := ruleset.Ladder{
 			ID:             e.id,
@@ -129,6 +129,7 @@ func (l *loader) readLadders(v value) []ruleset.Ladder {
 			MinMatches:     e.get("min_matches").count(0, ruleset.MaxAmount, 0),
 			IdlePeriod:     e.get("idle_period").duration(time.Hour, 0),
 			RateDraws:      e.get("rate_draws").boolean(false),
+			Prizes:         l.readLadderPrizes(e.get("prizes")),
 		}
 		if ladder.Rating == ruleset.Unrated && ladder.IdlePeriod > 0 {
 			e.get("idle_period").fault("needs rating: glicko2")

@@ -18,6 +18,7 @@ func fileForm(r *ruleset.RuleSet, settings yaml.MapSlice) yaml.MapSlice {
 	settings = rewrite(settings, "welcome_pack", packForm)
 	settings = rewrite(settings, "shop", func(shop yaml.MapSlice) yaml.MapSlice { return rewrite(shop, "packs", packForm) })
 	settings = rewrite(settings, "exchanges", exchangeForm)
+	settings = rewrite(settings, "ladders", func(ladder yaml.MapSlice) yaml.MapSlice { return rewrite(ladder, "prizes", rankForm) })
 	for _, section := range settings {
 		if section.Key != "freeze" {
 			labelCards(r, section.Value)

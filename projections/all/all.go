@@ -25,6 +25,7 @@ import (
 	"starledger/projections/purchases"
 	"starledger/projections/rankings"
 	"starledger/projections/rules"
+	"starledger/projections/seasons"
 	"starledger/projections/servers"
 	"starledger/projections/stashes"
 	"starledger/projections/trades"
@@ -56,6 +57,7 @@ var Views = []projections.View{
 	matches.View,
 	profiles.View,
 	rankings.View,
+	seasons.View,
 	presenceview.View,
 	servers.View,
 	arenas.View,

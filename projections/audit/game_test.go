@@ -144,6 +144,7 @@ func (g *game) try(name, body string, args ...any) (result gjson.Result, refused
 	}
 	m.Sender = header.Sender
 	if g.past != nil {
+		must(g, request.Prepare(g.Context(), g.past.With(&g.state.Facts)))
 		m.Past = g.past.Past(request.Subject())
 	}
 	outcome, err := request.Decide(g.state, m)

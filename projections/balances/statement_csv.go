@@ -21,7 +21,7 @@ var statementHeader = []string{
 // If textID names any of its cards, it has the further column text_id.
 func (s Statement) CSV(textID func(ruleset.CardID) string) []byte {
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	who := asText(string(s.Player))
+	who := AsText(string(s.Player))
 	rows := [][]string{statementHeader}
 	addBalances := func(line string, balances []Balance) {
 		for _, b := range balances {
@@ -32,8 +32,8 @@ func (s Statement) CSV(textID func(ruleset.CardID) string) []byte {
 	for _, m := range s.Movements {
 		rows = append(rows, []string{
 			"movement", who, number(m.Position), m.At.String(), m.Asset, number(m.Amount), number(m.Balance),
-			asText(m.Counterparty), asText(string(m.Kind)), asText(m.Reason), asText(m.Cause),
-			asText(m.Sender), strconv.Itoa(m.Rules),
+			AsText(m.Counterparty), AsText(string(m.Kind)), AsText(m.Reason), AsText(m.Cause),
+			AsText(m.Sender), strconv.Itoa(m.Rules),
 		})
 	}
 	addBalances("closing", s.Closing)
@@ -53,7 +53,7 @@ func addTextIDs(rows [][]string, textID func(ruleset.CardID) string) {
 	}
 	rows[0] = append(slices.Clip(rows[0]), "text_id")
 	for i, row := range rows[1:] {
-		rows[i+1] = append(row, asText(textOf(row)))
+		rows[i+1] = append(row, AsText(textOf(row)))
 	}
 }
 
@@ -65,9 +65,9 @@ var (
 	numberLike = regexp.MustCompile(`^\.?[0-9][0-9.:/eE+-]*$`)
 )
 
-// asText keeps a text from being run or converted by a spreadsheet, by putting an
+// AsText keeps a text from being run or converted by a spreadsheet, by putting an
 // apostrophe before it. Line ends and other control characters become spaces.
-func asText(text string) string {
+func AsText(text string) string {
 	if numberLike.MatchString(text) {
 		return "'" + text
 	}

@@ -7,6 +7,7 @@ import (
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/draw"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/merge"
 	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
@@ -48,6 +49,10 @@ func fold(b *projections.Batch) {
 			b.Add(commitmentsTable, e.Draw, c.Position, c.At, string(e.Kind), string(e.Player), e.Commitment.String(), e.MasterKey)
 		case *draw.Withdrawn:
 			addReveal(b, c, e.Draw, reveal{kind: e.Kind, outcome: drawWithdrawn, secret: e.Secret})
+		case *limits.Reset:
+			if e.Pack != "" {
+				b.Set(limitsTable, string(e.Player)+" "+e.Pack, string(e.Player), e.Pack, e.Since, int64(0))
+			}
 		case *pack.Opened:
 			addReveal(b, c, e.Draw, reveal{
 				kind: e.Kind, outcome: drawMade, secret: e.Secret, seed: e.PlayerSeed, pack: e.Pack, drawn: projections.ToJSON(e.Cards),

@@ -52,6 +52,10 @@ func fold(b *projections.Batch) {
 			for id, tally := range e.ExchangeLimits {
 				used[[2]string{string(e.Into), id}] = tally
 			}
+		case *limits.Reset:
+			if e.Exchange != "" {
+				used[[2]string{string(e.Player), e.Exchange}] = limits.Tally{Since: e.Since}
+			}
 		case *exchange.Voided:
 			record(&e.Deal, e.Usage)
 		}

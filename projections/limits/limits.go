@@ -19,8 +19,8 @@ var schema string
 //go:embed schema_2.sql
 var schema2 string
 
-// View is SQL over the tables of duels and trades, and so has no fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2}}
+// View is SQL over the tables of duels and trades. It folds only the resets.
+var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2 + resetsSchema}, Fold: foldResets}
 
 // LimitCounters are a player's counters, in the order of the rule set's limits.
 type LimitCounters struct {
@@ -96,7 +96,9 @@ func Count(
 		}
 		limits.Count(counters[i:i+1], sums[c.Period.From])
 	}
-	return counters, nil
+	resets, err := resetsOf(r, id, cut)
+	limits.Forgive(counters, resets)
+	return counters, err
 }
 
 // sumRewards has the store sum some players' rewards since an instant by card, so the rows are few however much was won.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/base64"
 	"sync"
 
 	"starledger/aggregates/ruleset"
@@ -22,6 +23,15 @@ func (c *cache) get(digest string) *ruleset.RuleSet {
 	found, _ := c.sets.Load(digest)
 	set, _ := found.(*ruleset.RuleSet)
 	return set
+}
+
+// decode is unpack for a rule set as the views store it.
+func (c *cache) decode(digest, stored string) (*ruleset.RuleSet, error) {
+	packed, err := base64.StdEncoding.DecodeString(stored)
+	if err != nil {
+		return nil, err
+	}
+	return c.unpack(digest, packed)
 }
 
 func (c *cache) unpack(digest string, packed []byte) (*ruleset.RuleSet, error) {

@@ -20,6 +20,7 @@ type Difference struct {
 	Tables      []ruleset.TableChange `json:"tables,omitempty" doc:"The changes to the tables, all counted. Absent if there are none."`
 	Settings    jsontext.Value        `json:"settings,omitzero" doc:"In a check, the new rules.yaml as JSON, with its defaults filled in."`
 	Notices     []string              `json:"notices,omitempty" doc:"In a check of files, how each one that was not UTF-8 was read."`
+	Warnings    []ruleset.Warning     `json:"warnings,omitempty" doc:"In a check, what would be undone and what cannot work: up to 100 of each."`
 }
 
 // DifferenceOf compares a version's rule set with another.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"encoding/base64"
 	"math"
 
 	"github.com/go-json-experiment/json"
@@ -42,13 +41,7 @@ func Get(r *projections.Reader, number int) (v Version, err error) {
 	if _, err := r.One(`select packed from rule_sets where version = $1`, []any{int64(v.Number)}, &packed); err != nil {
 		return v, err
 	}
-	v.Rules, err = projections.Compute(r, "unpack "+digest, func() (*ruleset.RuleSet, error) {
-		raw, err := base64.StdEncoding.DecodeString(packed)
-		if err != nil {
-			return nil, err
-		}
-		return cache.unpack(digest, raw)
-	})
+	v.Rules, err = projections.Compute(r, "unpack "+digest, func() (*ruleset.RuleSet, error) { return cache.decode(digest, packed) })
 	return v, err
 }
 

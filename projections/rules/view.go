@@ -16,7 +16,7 @@ import (
 var schema string
 
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema}, Fold: fold}
+var View = projections.View{Migrations: projections.Migrations{1: schema, 2: waitingSchema}, Fold: fold}
 
 var ruleSetsTable = projections.NewTable("rule_sets", `
 	version bigint, position bigint, published_at timestamptz, published_by text, digest text,
@@ -28,6 +28,7 @@ func fold(b *projections.Batch) {
 			int64(p.changeCount), projections.ToJSON(p.LiveEvents), p.changes, base64.StdEncoding.EncodeToString(p.Packed))
 		b.Flush(ruleSetsTable) // One row may have megabytes.
 	}
+	foldWaiting(b)
 }
 
 // release is a publication, with what it takes long to work out.

@@ -60,7 +60,7 @@ var routesByReach = map[reach]string{
 		strings.Join(strings.Fields(ownReads), " OPTIONS:"),
 	ownPages: `/console/session POST:/console/session DELETE:/console/session /console/api/v1/realms* POST:/console/api/v1/realms*`,
 	ifPublic: `rules rules/versions odds draws/{draw} draws/{draw}/compact packs cards cards/{card} currencies
-		ladders ladders/{ladder} ladders/{ladder}/players/{player}`,
+		ladders ladders/{ladder} ladders/{ladder}/seasons/{season} ladders/{ladder}/players/{player}`,
 	anyToken: `feed`,
 	owner:    ownReads,
 	keyHolders: `duels/{id} trades trades/{id} challenges/{id} matches matches/{id} cards/{card}/holders flows freezes arenas servers
@@ -68,11 +68,11 @@ var routesByReach = map[reach]string{
 		~/snapshots ~/freezes ~/statement player-names days receipts/{id} bans ~/bans ~/merges`,
 	staffOnly: `keys roles flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
 		`actions log-terms sender-names status rules/diff rules/files rules/settings ` +
-		`jobs jobs/{job} jobs/{job}/refusals ~/void-plan metrics webhooks webhooks/{id}/deliveries`,
+		`jobs jobs/{job} jobs/{job}/refusals ~/void-plan metrics webhooks webhooks/{id}/deliveries rules/waiting`,
 	commanders: `POST:commands POST:previews`,
 	players:    `POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat POST:~/tokens`,
 	designers:  `POST:rules/check`,
-	admins:     `personal-keys POST:rebuild`,
+	admins:     `personal-keys POST:rebuild POST:jobs/plan`,
 	rootOnly: `/v1/realms POST:/v1/realms POST:/v1/test-clock /v1/master-keys
 		POST:/v1/peer/realms/{realm}/clock POST:/v1/peer/realms/{realm}/hand-over`,
 }
@@ -88,9 +88,9 @@ var commandsByReach = map[reach]string{
 	support:      `grant remove transfer-stars`,
 	moderators:   `cancel-match void-duel void-trade void-match void-exchange void-purchase void-prize ban-player unban-player`,
 	jobStarters:  `start-job`,
-	designers:    `publish-rules`,
+	designers:    `publish-rules withdraw-rules`,
 	arenaSetters: `set-arena`,
-	admins:       `import-player delete-arena create-key revoke-key upgrade-format cancel-job merge-player erase-player
+	admins:       `import-player delete-arena create-key revoke-key upgrade-format cancel-job reset-counter merge-player erase-player
 		create-webhook delete-webhook pause-webhook resume-webhook rotate-webhook-secret test-webhook`,
 }
 

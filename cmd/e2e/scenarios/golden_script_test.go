@@ -42,6 +42,7 @@ func playGolden(r *recorder) {
 	r.Clock("2027-01-07T02:00:00Z")
 	r.later("draws/" + r.send("start-duel", `{"player":"bob","opponent":2,"kind":"free"}`).Get("duel").Str)
 	r.later("players/ann?as_of=2027-01-06T17:00:00Z", "rules?version=1", "ladders/rated", "players/cy", "players/cy/snapshots")
+	playOperations(r)
 }
 
 func playErasure(r *recorder) {

@@ -60,6 +60,8 @@ type entry struct {
 	ended string
 	// lost is the game server that the ledger ended by itself, if any.
 	lost string
+	// own is the first event of a season's prize, or of a rule set that took effect.
+	own commit.Event
 	// answer is the first that anyone got, and fresh counts those not marked as replays.
 	answer *commands.Answer
 	fresh  int
@@ -156,6 +158,8 @@ func (h *history) admit(record commit.Record) error {
 	e := &entry{Record: record, name: c.Command, key: c.Key, at: c.At}
 	switch first := record.Events[0]; {
 	case c.Command != "expire" || first.Type == "DuelRecommitted.v1" || first.Type == "FrozenPlayerQuit.v1":
+	case first.Type == "LadderPrizePaid.v1" || first.Type == "RulesPublished.v1":
+		e.own = c.Events[0]
 	case first.Type == "ServerReset.v1":
 		e.lost = gjson.GetBytes(first.Data, "server").Str
 	default:
@@ -190,6 +194,8 @@ func (h *history) compare(era int) error {
 		switch {
 		case e.lost != "":
 			m.loseServer(e.lost, e.at)
+		case e.own != nil:
+			m.onTime(e.own, e.at)
 		case e.key == "":
 			m.expire(e.ended, e.at)
 		case e.answer != nil:

@@ -12,6 +12,7 @@ import (
 var effects = map[string]func(*model, step){
 	"create-webhook": nil, "delete-webhook": nil, "pause-webhook": nil, "resume-webhook": nil,
 	"rotate-webhook-secret": nil, "test-webhook": nil,
+	"start-job": nil, "cancel-job": nil,
 	"set-deck": nil, "decline-challenge": nil, "cancel-challenge": nil, "update-presence": nil,
 	"store-snapshot": nil, "confirm-restored": nil, "create-key": nil, "revoke-key": nil, "upgrade-format": nil,
 
@@ -20,6 +21,8 @@ var effects = map[string]func(*model, step){
 	"choose-style":    (*model).chooseStyle,
 	"import-player":   (*model).importPlayer,
 	"publish-rules":   (*model).publish,
+	"withdraw-rules":  (*model).withdrawRules,
+	"reset-counter":   (*model).resetCounter,
 	"grant":           (*model).grant,
 	"remove":          (*model).remove,
 	"transfer-stars":  (*model).transfer,
@@ -98,7 +101,11 @@ func (m *model) importPlayer(s step) {
 }
 
 func (m *model) publish(s step) {
-	if s.publication != nil {
+	m.require(m.waiting == nil || s.body.Get("withdraw_waiting").Bool(), "another rule set is waiting")
+	m.waiting = nil
+	if at := instant(s.body.Get("effective_at")); at != 0 {
+		m.waiting, m.waitingUntil = m.versions[s.body.Get("version").Int()-1], at
+	} else if s.publication != nil {
 		m.versions = append(m.versions, s.publication.rules)
 	} else if version := int(s.body.Get("version").Int()); version <= len(m.versions) {
 		m.versions = append(m.versions, m.versions[version-1])

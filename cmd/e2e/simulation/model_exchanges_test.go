@@ -26,7 +26,8 @@ type claim struct {
 
 // counting returns the quota that a claim adds to.
 func (m *model) counting(s step, c claim) *quota {
-	if q := m.quotas[c.quotaKey]; q != nil && q.used > 0 && q.since >= m.rules().Period(c.per, s.answer.At).From {
+	q := m.quotas[c.quotaKey]
+	if q != nil && (q.since == s.answer.At || q.used > 0 && q.since >= m.rules().Period(c.per, s.answer.At).From) {
 		return q
 	}
 	return &quota{since: s.answer.At}
@@ -48,7 +49,9 @@ func (m *model) use(s step, claims []claim) (undo func()) {
 	}
 	return func() {
 		for i, q := range counted {
-			q.used -= claims[i].amount
+			if q.used >= claims[i].amount {
+				q.used -= claims[i].amount
+			}
 		}
 	}
 }

@@ -18,7 +18,10 @@ import (
 type model struct {
 	// versions are the rule sets, oldest first.
 	versions []*ruleset.RuleSet
-	accounts map[string]*account
+	// waiting is the rule set that takes effect at waitingUntil, or nil.
+	waiting      *ruleset.RuleSet
+	waitingUntil calendar.Instant
+	accounts     map[string]*account
 	// open and ended are the duels, trades, matches, sessions and freezes. Exchanges,
 	// purchases and awards end at once.
 	open, ended map[string]*thing

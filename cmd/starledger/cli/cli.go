@@ -47,6 +47,7 @@ func NewRootCommand() *cobra.Command {
 	)
 	root.AddCommand(newRebuildCommand(), newMasterKeyCommand(), newImportCommand(), newBackupCommand(), newRestoreCommand())
 	root.AddCommand(newLogCommand(), newStatementCommand(), newTraceCommand(), newBenchCommand())
+	root.AddCommand(newBulkCommand(), newJobsCommand())
 	root.AddCommand(newDoctorCommand(), newHealthCommand(), newRootKeyCommand(), newOpenAPICommand())
 	return root
 }

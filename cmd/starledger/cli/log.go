@@ -49,6 +49,18 @@ var periodFlags = []queryFlag{
 	{"to-position", "to_position", "the last `position` that is included"},
 }
 
+// searchFlags say which commits a search of the log wants.
+var searchFlags = append([]queryFlag{
+	{"player", "player", "a player's `id`"},
+	{"server", "server", "a game server's `name`"},
+	{"type", "type", "an event's `type`, such as AssetsMoved or CommandRefused"},
+	{"command", "command", "a command's `name`"},
+	{"idempotency-key", "key", "the `key` that a command was sent with"},
+	{"sender", "sender", "the `id` of an API key, or root, or ledger"},
+	{"refusal", "refusal", "the `code` of a refusal"},
+	{"id", "id", "the `id` of a duel, trade, match or draw"},
+}, periodFlags...)
+
 func newLogCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [POSITION]",
@@ -59,17 +71,7 @@ func newLogCommand() *cobra.Command {
 			"  starledger log --command grant --from 2027-01-06T00:00:00-05:00 --limit 0\n  starledger log 42",
 		Args: takes(0, 1),
 	}
-	query := queryFlags(cmd, append([]queryFlag{
-		{"player", "player", "a player's `id`"},
-		{"server", "server", "a game server's `name`"},
-		{"type", "type", "an event's `type`, such as AssetsMoved or CommandRefused"},
-		{"command", "command", "a command's `name`"},
-		{"idempotency-key", "key", "the `key` that a command was sent with"},
-		{"sender", "sender", "the `id` of an API key, or root, or ledger"},
-		{"refusal", "refusal", "the `code` of a refusal"},
-		{"id", "id", "the `id` of a duel, trade, match or draw"},
-		{"order", "order", "newest or oldest first (default newest)"},
-	}, periodFlags...)...)
+	query := queryFlags(cmd, append(slices.Clip(searchFlags), queryFlag{"order", "order", "newest or oldest first (default newest)"})...)
 	limit := cmd.Flags().Int("limit", defaultLogLimit, "the most commits to print; 0 prints all")
 	asJSON := cmd.Flags().Bool("json", false, "print each commit whole, as a line of JSON")
 	return remote(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"starledger/aggregates/kernel/calendar"
 	"starledger/api/client"
 	"starledger/commands/rulefiles"
 	"starledger/commands/rulefiles/sample"
@@ -23,7 +24,7 @@ func newRulesCommand() *cobra.Command {
 	initialize.RunE = func(cmd *cobra.Command, args []string) error { return initRules(cmd, game, args[0]) }
 	check := &cobra.Command{
 		Use:   "check DIR",
-		Short: "Check a rule set without a server, and print its digest and totals",
+		Short: "Check a rule set without a server, and print its digest, totals and warnings",
 		Args:  takes(1, 1),
 		RunE:  checkRules,
 	}
@@ -39,8 +40,9 @@ func newRulesCommand() *cobra.Command {
 	return group("rules", "Write, check, publish and compare rule sets",
 		initialize,
 		withEncoding(check),
-		withEncoding(remote(publish, publishRules)),
-		remote(&cobra.Command{Use: "rollback VERSION", Short: "Publish an older version again", Args: takes(1, 1)}, rollBackRules),
+		withEncoding(publishing(publish, fromFolder)),
+		publishing(&cobra.Command{Use: "rollback VERSION", Short: "Publish an older version again", Args: takes(1, 1)}, fromVersion),
+		remote(&cobra.Command{Use: "withdraw", Short: "Drop the rule set that is waiting for its time", Args: takes(0, 0)}, withdrawRules),
 		remote(show, showRules),
 		remote(&cobra.Command{Use: "versions", Short: "List the published versions, newest first", Args: takes(0, 0)}, listRules),
 		withEncoding(remote(diff, diffRules)),
@@ -86,6 +88,7 @@ func checkRules(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	printWarnings(cmd, loaded.Rules.Warnings(calendar.At(time.Now())))
 	return printf(cmd, "digest: %s\n%s", loaded.Rules.Digest(), loaded.Rules.Totals())
 }
 
@@ -101,47 +104,6 @@ func uploadOf(loaded rulefiles.Loaded) []client.File {
 		upload[i] = client.File(file)
 	}
 	return upload
-}
-
-type publication struct {
-	Files   []client.File `json:"files,omitempty"`
-	Version int           `json:"version,omitempty"`
-	// printed are the notices that reading the files has already given.
-	printed []string
-}
-
-func publishRules(cmd *cobra.Command, c *client.Client, args []string) error {
-	loaded, err := readRules(cmd, args[0])
-	if err != nil {
-		return err
-	}
-	return publish(cmd, c, publication{Files: uploadOf(loaded), printed: loaded.Notices})
-}
-
-func rollBackRules(cmd *cobra.Command, c *client.Client, args []string) error {
-	version, err := parseVersion(args[0])
-	if err != nil {
-		return err
-	}
-	return publish(cmd, c, publication{Version: version})
-}
-
-func publish(cmd *cobra.Command, c *client.Client, body publication) error {
-	var published struct {
-		Version int
-		Digest  string
-		Notices []string
-	}
-	if _, err := c.Send(cmd.Context(), client.Command{Name: "publish-rules", Body: body}, &published); err != nil {
-		return err
-	}
-	for _, notice := range published.Notices {
-		if !slices.Contains(body.printed, notice) {
-			cmd.PrintErrln(withoutControls(notice))
-		}
-	}
-	return printf(cmd, "Published version %d, digest %s.\nTo see what it changed, run: starledger rules diff %[1]d\n",
-		published.Version, published.Digest)
 }
 
 func parseVersion(text string) (int, error) {
@@ -178,6 +140,7 @@ func listRules(cmd *cobra.Command, c *client.Client, _ []string) error {
 	}
 	var out columns
 	out.row("VERSION", "PUBLISHED", "BY", "CHANGES", "DIGEST")
+	waitingRow(cmd, c, &out)
 	for _, v := range versions {
 		out.row(v.Version, v.PublishedAt, v.PublishedBy, v.ChangeCount, v.Digest)
 	}

@@ -25,10 +25,12 @@ func Register(e *replay.Engine) Records {
 		levels  = &Levels{Engine: e}
 		limits  = &rewardLimits{Engine: e}
 		ladders = &Ladders{Engine: e, changes: map[string]int64{}}
+		seasons = newSeasons(e, ladders)
 		wagers  = &wagers{Engine: e, draws: draws, levels: levels}
 
+		exchanges = newExchanges(e)
 		packs     = &packs{Engine: e, draws: draws}
-		rules     = newRuleSets(e, packs)
+		rules     = newRuleSets(e, packs, seasons)
 		players   = &players{Engine: e, draws: draws, levels: levels, packs: packs, awaiting: map[player.ID]bool{}}
 		servers   = &servers{Engine: e, all: map[presence.Server]gameServer{}}
 		presences = newPresences(e, players, servers)
@@ -54,6 +56,8 @@ func Register(e *replay.Engine) Records {
 		newCorrections(e),
 		jobs,
 		exchanges,
+		&counters{Engine: e, limits: limits, exchanges: exchanges, packs: packs},
+		seasons,
 		&payments{Engine: e},
 		&duels{Engine: e, servers: servers, draws: draws, levels: levels, limits: limits},
 		&cardShop{Engine: e},

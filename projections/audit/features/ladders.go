@@ -25,6 +25,7 @@ type Ladders struct {
 	players replay.ByPlayer[competitor]
 	// changes counts the results and voids of each ladder.
 	changes map[string]int64
+	seasons *seasons
 	// reranked counts the bans, their ends and the closed accounts, which change every ladder.
 	reranked int64
 }
@@ -213,5 +214,6 @@ func (f *Ladders) count(e *match.Voided, sign int) {
 		today, pair := f.pairCount(e.Counted.Ladder, e.Players)
 		today.add(pair, e.EndedAt, sign)
 		f.changes[e.Counted.Ladder]++
+		f.seasons.count(e, sign)
 	}
 }

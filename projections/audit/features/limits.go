@@ -66,6 +66,8 @@ type usage struct {
 	// counters spare counting again. They follow the limits of one version.
 	counters []counter
 	version  int
+	// resets has the latest of each limit.
+	resets []*limits.Reset
 }
 
 type counter struct {
@@ -150,7 +152,8 @@ func (u *usage) room(v *replay.Version, index int, now calendar.Instant) (int64,
 			}
 		}
 	}
-	return max(0, limit.Max-c.used), true
+	used := max(0, c.used-u.forgiven(limit, c.from))
+	return max(0, limit.Max-used), true
 }
 
 // needsRoomToReceive fails if the cards of an offer would pass a limit of the trade's version.

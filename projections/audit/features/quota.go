@@ -19,7 +19,8 @@ type quotaCount struct {
 // use counts an amount, and returns the tally that the event must record. It fails if
 // the period then has more than most. The message calls the cap by name.
 func (q *quotaCount) use(c *replay.Commit, per ruleset.Window, most, amount int64, name string) *limits.Tally {
-	if q.used == 0 || q.since < c.Version.Start(per, c.At) {
+	// A count that starts again within its first instant is the same count.
+	if q.since != c.At && (q.used == 0 || q.since < c.Version.Start(per, c.At)) {
 		*q = quotaCount{since: c.At, position: c.Position}
 	}
 	if amount > most-q.used {
@@ -30,9 +31,9 @@ func (q *quotaCount) use(c *replay.Commit, per ruleset.Window, most, amount int6
 }
 
 // undo takes back the use at a position, and returns the tally that the void must
-// record. That is nil if the count has started again since.
+// record. That is nil if the count has started again since, or was reset.
 func (q *quotaCount) undo(position, amount int64) *limits.Tally {
-	if q.position > position {
+	if q.position > position || q.used < amount {
 		return nil
 	}
 	q.used -= amount

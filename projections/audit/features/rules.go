@@ -16,19 +16,27 @@ const maxWithdrawn = 100
 // ruleSets replays the publishing of rule sets.
 type ruleSets struct {
 	*replay.Engine
-	packs *packs
+	packs   *packs
+	seasons *seasons
+	// waiting is the rule set that is to take effect later, or nil.
+	waiting *rulebook.Scheduled
 	// numbers has the number of each text id, and decimals the latest of each currency, over all versions.
 	numbers  map[string]ruleset.CardID
 	decimals map[ruleset.CurrencyID]int
 }
 
-func newRuleSets(e *replay.Engine, packs *packs) *ruleSets {
-	return &ruleSets{Engine: e, packs: packs, numbers: map[string]ruleset.CardID{}, decimals: map[ruleset.CurrencyID]int{}}
+func newRuleSets(e *replay.Engine, packs *packs, seasons *seasons) *ruleSets {
+	return &ruleSets{
+		Engine: e, packs: packs, seasons: seasons, numbers: map[string]ruleset.CardID{}, decimals: map[ruleset.CurrencyID]int{},
+	}
 }
 
 func (f *ruleSets) Handlers() []replay.Handler {
 	return []replay.Handler{
-		replay.Command("publish-rules", replay.ByAdmin, f.publish),
+		replay.Command("publish-rules", replay.ByAdmin, f.publishOrSchedule),
+		replay.Command("withdraw-rules", replay.ByAdmin, f.withdraw),
+		replay.Expiry(f.takeEffect),
+		replay.Guard(f.needsNoneDue),
 	}
 }
 

@@ -50,3 +50,6 @@ func (b *Books) countIssue(p *ledger.Posting) {
 		Fail("the realm creates more than 2^62 %s in all", p.Asset)
 	}
 }
+
+// CanIssue reports whether the realm may still create a quantity.
+func (b *Books) CanIssue(q ledger.Quantity) bool { return q.Amount <= maxIssued-b.issued[q.Asset] }

@@ -88,6 +88,9 @@ func (c *Commit) NeedsSecondFormat(subject string) {
 	}
 }
 
+// DecidedUnder lets the header name a version that the commit itself replaces.
+func (c *Commit) DecidedUnder(v *Version) { c.began = v.Number }
+
 // UsesID notes an id that nothing else may ever have.
 func (c *Commit) UsesID(id string) {
 	if id == "" {
