@@ -3,6 +3,7 @@
 import { may, path } from '../api.js';
 import { chart } from '../chart.js';
 import { freeze, grant, release, remove } from '../corrections.js';
+import { resetButton } from '../counters.js';
 import { h, joined } from '../dom.js';
 import { eraseButton } from '../erasure.js';
 import { amountOf, count, endOfMinute, number, stars, time, words } from '../format.js';
@@ -95,7 +96,7 @@ export async function playerPage({ id, query }) {
         chart('line', balances.items, [{ key: 'amount', label: 'At the day’s end', colour: 'gold', decimals: charted.decimals }],
           [balances.items.length ? `No ${charted.name.toLowerCase()} in these days` : 'Too far back to chart']),
         balances.cut_short && h('small', `This player has too many movements to chart more than ${count(balances.items.length, 'day')}.`)),
-      panel('Limits', meters.length ? h('div.meters', meters) : empty(asOf && realm.rules.exchanges ? 'No limits to show for the past' : 'The rule set has no limits'))),
+      panel(['Limits', !asOf && resetButton(who)], meters.length ? h('div.meters', meters) : empty(asOf && realm.rules.exchanges ? 'No limits to show for the past' : 'The rule set has no limits'))),
     ladders,
     modes && modes.items.length > 1 && panel('By mode', table(modeColumns, modes.items, { compact: true })),
     panel(null,
