@@ -1,6 +1,7 @@
 package processes
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -23,8 +24,10 @@ func TestAnOperatorWorksInBulkAndOnTime(t *testing.T) {
 	grant := []string{"bulk", "grant", "outage.csv", "--reason", "outage", "--refused", "left.csv"}
 	contains(t, s.ok(append(grant, "--dry-run")...), "70 stars", "1 would be done and 1 refused", "1 unknown_player")
 	wantStars("ann", 0)
-	contains(t, s.fails(grant...), "refused 1 row", "left.csv")
-	contains(t, s.fails(grant...), "done already")
+	for _, want := range []string{"refused 1 row, now in left.csv", "done already"} {
+		report, warnings, exit := s.run(grant...)
+		contains(t, fmt.Sprint(report, warnings, "exit ", exit), "1 done, 1 refused", want, "exit 1")
+	}
 	p.Register("007")
 	contains(t, s.ok("bulk", "grant", "left.csv", "--reason", "outage"), "1 done, 0 refused")
 	wantStars("ann", 50)

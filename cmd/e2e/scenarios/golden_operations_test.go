@@ -17,7 +17,6 @@ func playOperations(r *recorder) {
 	r.send("publish-rules", `{"files":%s,"effective_at":"2027-01-09T00:00:00Z"}`,
 		goldenMarket().Replacing("{id: top,", "{id: top, prizes: [{rank: 1-2, stars: 7, amounts: {gems: 1}, cards: [1]}],").JSON())
 	r.Clock("2027-02-01T05:00:00Z")
-	r.send("publish-rules", `{"version":2,"effective_at":"2027-03-01T00:00:00Z"}`)
 	r.later("draws/" + r.send("start-duel", `{"player":"bob","opponent":2,"kind":"free"}`).Get("duel").Str)
 	r.later("ladders/rated?season=2027-01", "players/ann/limits?as_of=2027-01-07T02:00:00Z")
 	r.samples["jobs"], r.samples["seasons"] = "outage", "2027-01"

@@ -17,8 +17,7 @@ func aSeasonAndAWaitingVersionOutlastAnOutage(w world) {
 		l.Beat(pair[0], pair[1], "")
 	}
 	l.Send("ban-player", `{"player":"eve","reason":"r"}`).OK()
-	designer := l.NewKey("designer")
-	designer.Send("publish-rules", `{"files":%s,"effective_at":"2027-02-01T00:00:00-05:00"}`,
+	l.NewKey("admin").Send("publish-rules", `{"files":%s,"effective_at":"2027-02-01T00:00:00-05:00"}`,
 		game.Replacing("stars: 100,", "stars: 900,").JSON()).OK().Has("result.version", "1")
 	sender := l.Get("rules/waiting").OK().Has("waiting.changes.0.path", `"ladders[top].prizes[1].stars"`).Get("waiting.sender").Raw
 	l.Publish(game).Refused("rules_waiting")

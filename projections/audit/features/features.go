@@ -28,7 +28,6 @@ func Register(e *replay.Engine) Records {
 		seasons = newSeasons(e, ladders)
 		wagers  = &wagers{Engine: e, draws: draws, levels: levels}
 
-		exchanges = newExchanges(e)
 		packs     = &packs{Engine: e, draws: draws}
 		rules     = newRuleSets(e, packs, seasons)
 		players   = &players{Engine: e, draws: draws, levels: levels, packs: packs, awaiting: map[player.ID]bool{}}
