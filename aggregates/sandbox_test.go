@@ -1,7 +1,6 @@
 package aggregates_test
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -64,12 +63,6 @@ func newSandbox(t testing.TB, draft rulebook.Draft, observe observer) *sandbox {
 	return box
 }
 
-func (box *sandbox) Facts() *realm.Facts { return &box.state.Facts }
-
-func (box *sandbox) Commit(_ context.Context, position int64) (*commit.Commit, error) {
-	return box.log[position-1], nil
-}
-
 func (box *sandbox) moment() realm.Moment {
 	return realm.Moment{Now: box.now, Secrets: plainSecrets{}, NewID: func() string {
 		box.ids++
@@ -113,7 +106,7 @@ func (box *sandbox) send(name string, body []byte) (result []byte, refusal *comm
 	if err != nil {
 		box.Fatalf("%s %s: %v", name, body, err)
 	}
-	must(box, request.Prepare(box.Context(), box))
+	must(box, request.Prepare(box.Context(), box.history.With(&box.state.Facts)))
 	m := box.moment()
 	m.Sender = box.sender
 	m.Past = box.history.Past(request.Subject())

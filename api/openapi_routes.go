@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"starledger/aggregates/access"
+	"starledger/aggregates/reprice"
 	"starledger/api/openapi"
 	"starledger/commands"
 	"starledger/commands/bulk"
@@ -40,6 +41,17 @@ var otherRoutes = []openapi.Route{{
 	Summary:     "The steps of a bulk grant, removal or void, from a CSV file, with nothing recorded",
 	Description: "It needs the permission start-job. Send start-job, and then the steps in batches.",
 	Body:        reflect.TypeFor[planRequest](), Answer: reflect.TypeFor[bulk.JobPlan](),
+}, {
+	ID: "get-rules-impact", Method: http.MethodPost, Path: realmPath + impactPath, Tag: "previews",
+	Summary:     "What recent play would have paid under the rule set that publish-rules would publish",
+	Description: "It needs the permission publish-rules. " + stillReading,
+	Body:        reflect.TypeFor[catalogue.ImpactRequest](), Answer: reflect.TypeFor[reprice.Impact](),
+}, {
+	ID: "preview-correction", Method: http.MethodPost, Path: realmPath + correctionPreviewPath, Tag: "previews",
+	Summary:     "What a correction would pay, take back and write off now, with nothing recorded",
+	Description: "It needs the permission correct. " + stillReading,
+	Body:        reflect.TypeFor[reprice.Terms](), Answer: reflect.TypeFor[reprice.Preview](),
+	Conflict: "The command correct would refuse these terms.",
 }, {
 	ID: "get-checkpoint", Method: http.MethodGet, Path: realmPath + "/checkpoint", Tag: "reads",
 	Summary: "A signed note of the realm, its position and its hash", Description: forStaff,

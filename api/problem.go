@@ -58,6 +58,7 @@ var knownErrors = []struct {
 	{commands.ErrRevoked, http.StatusUnauthorized, "unauthorized"},
 	{commands.ErrOverloaded, http.StatusTooManyRequests, "overloaded"},
 	{commands.ErrTooLarge, http.StatusRequestEntityTooLarge, "too_large"},
+	{commands.ErrStillReading, http.StatusServiceUnavailable, "still_reading"},
 	{commands.ErrUnknownRealm, http.StatusNotFound, "unknown_realm"},
 	{commands.ErrImporting, http.StatusServiceUnavailable, "realm_importing"},
 	{commands.ErrRealmExists, http.StatusConflict, "realm_exists"},

@@ -21,6 +21,7 @@ var reads = slices.Concat(
 	packReads,
 	shopReads,
 	exchangeReads,
+	correctionReads,
 	tradeReads,
 	challengeReads,
 	matchReads,

@@ -67,6 +67,8 @@ func (s *Server) routeStaff() {
 	s.router.POST(realmPath+rebuildPath, s.startRebuild)
 	s.router.POST(realmPath+rulesCheckPath, s.checkRules)
 	s.router.POST(realmPath+jobPlanPath, s.planJob)
+	s.router.POST(realmPath+impactPath, s.forecastImpact)
+	s.router.POST(realmPath+correctionPreviewPath, s.previewCorrection)
 	s.router.GET(masterKeysPath, s.listMasterKeys, s.rootOnly)
 }
 

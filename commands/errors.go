@@ -18,6 +18,8 @@ var (
 	ErrOverloaded = errors.New("too many commands are waiting in this realm")
 	// ErrTooLarge says that a command's commit would not fit in one append.
 	ErrTooLarge = errors.New("the command's events do not fit in one commit")
+	// ErrStillReading says that a request has read only part of the history that it needs.
+	ErrStillReading = errors.New("the ledger is still reading its history; send the same request again")
 )
 
 // The errors about realms.

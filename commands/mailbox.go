@@ -76,6 +76,7 @@ func (r *runner) gather(in *inputs) {
 	}
 	if in.ticked {
 		r.tail.age()
+		r.ageReadings()
 		r.checkClock()
 	}
 }

@@ -59,10 +59,17 @@ func (w *writer) recentPast(s subject) (realm.Past, error) {
 		return realm.Past{}, nil
 	}
 	ended, voided := w.keys.positions[s.digests[0]], w.keys.positions[s.digests[1]]
-	return s.complete(ended, voided, w.state.Mark.Position, func(position int64) (*commit.Commit, error) {
-		if position > w.durable.Position {
-			return w.commits[position-w.durable.Position-1], nil
-		}
-		return w.Commit(w.ctx, position)
-	})
+	past, err := s.complete(ended, voided, w.state.Mark.Position, w.commitAt)
+	if err == nil && past.Ended != nil {
+		past.Repriced, err = w.state.Repricing.LastRepricing(past.Ended, w.commitAt)
+	}
+	return past, err
+}
+
+// commitAt returns a commit that the state has, durable or not.
+func (w *writer) commitAt(position int64) (*commit.Commit, error) {
+	if position > w.durable.Position {
+		return w.commits[position-w.durable.Position-1], nil
+	}
+	return w.Commit(w.ctx, position)
 }

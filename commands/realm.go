@@ -40,6 +40,11 @@ type Realm struct {
 	// missedBeat tells the writer that the ledger may have failed to take a heartbeat.
 	missedBeat atomic.Bool
 
+	// readings are the long folds of the log that requests have begun.
+	readings readings
+	// followed is the replay that the writer keeps up for a correction, if any.
+	followed atomic.Pointer[followedReplay]
+
 	mailbox mailbox
 	queue   chan *submission
 	queued  atomic.Int64

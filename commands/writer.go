@@ -52,6 +52,7 @@ func (r *runner) write(ctx context.Context) (err error) {
 		}
 		r.publish(func(s *status) { s.writing = false })
 		r.alive.Store(nil)
+		r.followed.Store(nil)
 		if err == nil {
 			return
 		}
@@ -196,6 +197,10 @@ func (w *writer) decide(sender string, item *item) error {
 		item.err = err
 		return nil
 	}
+	if errors.Is(err, catalogue.ErrOutdated) {
+		item.err = &UnavailableError{Cause: err}
+		return nil
+	}
 	if err != nil {
 		w.logger.Error("a command failed and was not recorded", "command", header.Command, "error", err)
 		item.err = fmt.Errorf("command %s failed inside the ledger, and nothing was recorded", header.Command)
@@ -283,6 +288,7 @@ func (w *writer) commitRequest(header commit.Header, events []commit.Event, requ
 	}
 	w.keys.note(c)
 	w.sealer.Drop(erasedBy(c)...)
+	w.feedReplay(c)
 	w.commits = append(w.commits, c)
 	w.records = append(w.records, record)
 	w.bytes += size

@@ -94,7 +94,7 @@ func (d *Duels) Finish(m feature.Moment, report Report) (Result, error) {
 		tally := d.tally(started.Player, started.Opponent)
 		ended.SeasonWins = tally.In(ended.Season) + 1
 		ended.FirstStoryWin = started.Kind == Story && tally.StoryWins == 0
-		ended.Loot = started.DrawLoot(d.world.Rulebook.Rules(started.Rules), ended, d.world.Books.Book(started.Player))
+		ended.Loot = started.DrawLoot(started.paying(d.world.Rulebook.Rules(started.Rules)), ended, d.world.Books.Book(started.Player))
 	}
 	terms := ledger.Terms{Kind: ledger.DuelReward, Cause: ended.Duel}
 	payment := ledger.Move(ledger.Rewards, ledger.Of(ended.Player), terms, ended.Loot.goods()...)

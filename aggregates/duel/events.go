@@ -44,6 +44,8 @@ type Started struct {
 	Server     presence.Server    `json:"server,omitzero" doc:"The server whose end cancels the duel. Absent if it named none."`
 	// Nonce is that of the duel's last Recommitted event, in the state only.
 	Nonce string `json:"-"`
+	// Repriced is the pay that a correction has given the duel, in the state only.
+	Repriced *Pay `json:"-"`
 }
 
 // Recommitted gives an open duel a new secret after a restore, since the part of
@@ -98,3 +100,6 @@ func (s *Started) Activity() player.Activity {
 
 // Ends implements void.Ending.
 func (e *Ended) Ends() string { return e.Duel }
+
+// Earner returns the player who has the reward.
+func (e *Ended) Earner() player.ID { return e.Player }

@@ -6,6 +6,7 @@ import (
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/player"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/void"
 )
@@ -24,11 +25,28 @@ type Voided struct {
 	StoryWin  bool   `json:"story_win,omitzero" doc:"True if it was a win in the story."`
 	// LastStoryWin is true if the opponent no longer counts for the level.
 	LastStoryWin bool `json:"last_story_win,omitzero" doc:"True if the opponent no longer counts for the level."`
+
+	Repriced *reward.Worth `json:"repriced,omitzero" doc:"What a correction had made it worth. That, and not what it first gave, is undone."`
 	ledger.Void
 }
 
 // EventType implements commit.Event.
 func (*Voided) EventType() string { return "DuelVoided.v1" }
+
+// Format implements commit.Later.
+func (e *Voided) Format() int { return max(e.Void.Format(), commit.SecondFormatIf(e.Repriced != nil)) }
+
+// Win returns the duel as a reward, whose Was is the worth that is undone.
+func (e *Voided) Win() reward.Change {
+	win := reward.Change{Reward: e.Duel, Kind: reward.Duel, At: e.EndedAt, Was: e.Loot.Worth()}
+	if e.Loot != nil {
+		win.Card, win.Rarity = e.Loot.Card, e.Loot.Rarity
+	}
+	if e.Repriced != nil {
+		win.Was = *e.Repriced
+	}
+	return win
+}
 
 // Voids implements void.Undoing.
 func (e *Voided) Voids() string { return e.Duel }
@@ -44,7 +62,7 @@ func (d *Duels) Void(m feature.Moment, id string, order void.Order) (void.Result
 	}
 	voided := &Voided{
 		Duel: id, Player: ended.Player, Opponent: ended.Opponent,
-		EndedAt: m.Past.Ended.At, Loot: ended.Loot, Season: ended.Season,
+		EndedAt: m.Past.Ended.At, Loot: ended.Loot, Season: ended.Season, Repriced: reward.WorthIn(m.Past.Repriced, id),
 	}
 	if ended.Outcome == Win {
 		tally := d.tally(d.world.Roster.Heir(ended.Player), ended.Opponent)
@@ -52,15 +70,15 @@ func (d *Duels) Void(m feature.Moment, id string, order void.Order) (void.Result
 		voided.StoryWin = ended.Kind == Story
 		voided.LastStoryWin = voided.StoryWin && tally.StoryWins == 1
 	}
-	reversal.TakeBack(ended.Player, ledger.Rewards, 0, ended.Loot.goods()...)
+	win := voided.Win()
+	reversal.TakeBack(ended.Player, ledger.Rewards, 0, (&Loot{Card: win.Card, Stars: win.Was.Stars}).goods()...)
 	return reversal.Finish(voided, &voided.Void, ended.Player)
 }
 
 func (d *Duels) foldVoided(e *Voided) error {
 	heir := d.world.Roster.Heir(e.Player)
-	if e.Loot != nil {
-		d.world.Usage.Undo(heir, e.Loot.Reward(e.EndedAt))
-	}
+	win := e.Win()
+	d.world.Usage.Undo(heir, Counted(win, win.Was))
 	return d.changeTally(heir, e.Opponent, func(tally *Tally) {
 		if e.SeasonWin {
 			tally.Seasons[ruleset.LengthOf(e.Season)].Wins--

@@ -6,6 +6,7 @@ import (
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
+	"starledger/aggregates/reward"
 )
 
 // Deal is what one exchange moved.
@@ -39,7 +40,8 @@ type Made struct {
 // Voided undoes an exchange. What went back is in the commit's movements.
 type Voided struct {
 	Deal
-	MadeAt calendar.Instant `json:"made_at" doc:"When the exchange had been made."`
+	MadeAt   calendar.Instant `json:"made_at" doc:"When the exchange had been made."`
+	Repriced *reward.Worth    `json:"repriced,omitzero" doc:"What a correction had made it worth. That, and not what it first gave, is undone."`
 	Usage
 	ledger.Void
 }
@@ -58,6 +60,9 @@ func (*Voided) Format() int { return commit.SecondFormat }
 
 // Ends implements void.Ending.
 func (e *Made) Ends() string { return e.Receipt }
+
+// Earner returns the player who has the reward.
+func (e *Made) Earner() player.ID { return e.Player }
 
 // Voids implements void.Undoing.
 func (e *Voided) Voids() string { return e.Receipt }

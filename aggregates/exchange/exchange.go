@@ -10,6 +10,7 @@ import (
 	"starledger/aggregates/kernel/table"
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/limits"
+	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/void"
 )
@@ -34,17 +35,18 @@ func (x *Exchanges) Declare(world *feature.World) feature.Declaration {
 	x.world = world
 	return feature.Declaration{
 		Events: []feature.Event{
-			{Topic: "exchanges", ForServers: true, Fold: feature.On(func(e *Made) { x.foldUsage(e.Deal, e.Usage) })},
-			{Topic: "exchanges", ForServers: true, Fold: feature.On(func(e *Voided) { x.foldUsage(e.Deal, e.Usage) })},
+			{Topic: "exchanges", ForServers: true, Fold: feature.On(func(e *Made) { x.foldUsage(e.Player, e.Exchange, e.Usage) })},
+			{Topic: "exchanges", ForServers: true, Fold: feature.On(func(e *Voided) { x.foldUsage(e.Player, e.Exchange, e.Usage) })},
+			{Topic: "exchanges", ForServers: true, Fold: feature.On(func(e *Recounted) { x.foldUsage(e.Player, e.Exchange, e.Usage) })},
 		},
 		Tables: []table.Saver{&x.budgets},
 	}
 }
 
-func (x *Exchanges) foldUsage(deal Deal, usage Usage) {
-	x.world.Quotas.Set(deal.Player, quotaName(deal.Exchange), usage.Limit)
+func (x *Exchanges) foldUsage(id player.ID, exchange string, usage Usage) {
+	x.world.Quotas.Set(id, quotaName(exchange), usage.Limit)
 	for key, tally := range usage.Budget {
-		x.budgets.Set(deal.Exchange+" "+key, tally)
+		x.budgets.Set(exchange+" "+key, tally)
 	}
 }
 

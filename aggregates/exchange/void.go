@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/limits"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/void"
 )
 
@@ -21,6 +22,8 @@ func (x *Exchanges) Void(m feature.Moment, subject string, order void.Order) (vo
 	if err != nil {
 		return void.Result{}, err
 	}
+	voided := &Voided{Deal: made.Deal, MadeAt: m.Past.Ended.At, Repriced: reward.WorthIn(m.Past.Repriced, made.Receipt)}
+	made = made.at(voided.Repriced)
 	system := ledger.OfExchange(made.Exchange)
 	for _, q := range made.Gave.Goods() {
 		if made.Bound && q.Asset.IsCard() {
@@ -30,7 +33,7 @@ func (x *Exchanges) Void(m feature.Moment, subject string, order void.Order) (vo
 		}
 	}
 	reversal.GiveBack(system, made.Player, ledger.Voiding, made.Took.Goods()...)
-	voided := &Voided{Deal: made.Deal, MadeAt: m.Past.Ended.At, Usage: x.usageWithout(made)}
+	voided.Usage = x.usageWithout(made)
 	return reversal.Finish(voided, &voided.Void, made.Player)
 }
 

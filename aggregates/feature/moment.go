@@ -22,6 +22,8 @@ type Moment struct {
 type Past struct {
 	Ended  *commit.Commit
 	Voided *commit.Commit
+	// Repriced is the last commit in which a correction gave the thing another worth.
+	Repriced *commit.Commit
 }
 
 // Secrets derives secrets from the master keys. The same arguments always give

@@ -127,6 +127,12 @@ func (j *Jobs) open(name string) (Progress, error) {
 	return progress, nil
 }
 
+// IsOpen reports whether a job has steps left.
+func (j *Jobs) IsOpen(name string) bool {
+	_, err := j.open(name)
+	return err == nil
+}
+
 // Start decides to open a job.
 func (j *Jobs) Start(job Started) (*Started, error) {
 	if old, found := j.all.Get(job.Job); found {

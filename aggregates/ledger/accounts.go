@@ -71,4 +71,6 @@ const (
 	Exchange    Kind = "exchange"
 	Payment     Kind = "payment"
 	Merge       Kind = "merge"
+	Correction  Kind = "correction"
+	Repayment   Kind = "debt_repayment"
 )

@@ -25,7 +25,7 @@ type supply struct {
 // issues reports whether a posting creates its currency. Any other that leaves a system
 // account returns what went there before.
 func (p Posting) issues() bool {
-	return p.From.IsSystem() && (p.Kind == Grant || p.Kind == Import || p.Kind == Prize || p.Kind == Exchange)
+	return p.From.IsSystem() && (p.Kind == Grant || p.Kind == Import || p.Kind == Prize || p.Kind == Exchange || p.Kind == Correction)
 }
 
 // CanIssue refuses the first of some goods of which the realm can create no more.

@@ -38,6 +38,12 @@ func (t Tally) Undo(recorded Tally, amount int64) (Tally, bool) {
 	return Tally{Since: t.Since, Used: t.Used - amount}, t.Since == recorded.Since && t.Used >= amount
 }
 
+// Shift returns the tally with an amount added to an earlier use, or false if that
+// changes nothing, as when the tally has started again since.
+func (t Tally) Shift(usedAt calendar.Instant, amount int64) (Tally, bool) {
+	return Tally{Since: t.Since, Used: max(0, t.Used+amount)}, amount != 0 && t.Since <= usedAt
+}
+
 // Pack implements table.Row.
 func (t Tally) Pack(to table.Writer) table.Writer { return to.Int(int64(t.Since)).Int(t.Used) }
 

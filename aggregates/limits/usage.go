@@ -75,22 +75,56 @@ func (h History) merge(horizon calendar.Instant, events []LiveEvent) History {
 	return History{Rewards: slices.Concat(merged, recent), Merged: len(merged)}
 }
 
-// Undo folds the void of a reward, unless it is too old to count anywhere.
-func (u *Usage) Undo(id player.ID, reward Reward) {
+// Undo folds the void of a reward.
+func (u *Usage) Undo(id player.ID, reward Reward) { u.Replace(id, Replacement{Was: reward}) }
+
+// Replacement counts a past reward otherwise. A side whose Times is 0 counts for nothing.
+type Replacement struct {
+	Was, Now Reward
+}
+
+// Replace folds changes to a player's past rewards.
+func (u *Usage) Replace(id player.ID, replacements ...Replacement) {
 	history, _ := u.Players.Get(id)
-	for i, kept := range slices.Backward(history.Rewards) {
+	history.Rewards = slices.Clone(history.Rewards)
+	for _, replacement := range replacements {
+		if replacement.Was.Times > 0 {
+			history.subtract(replacement.Was)
+		}
+		if replacement.Now.Times > 0 {
+			history.insert(replacement.Now)
+		}
+	}
+	if len(history.Rewards) > 0 {
+		u.Players.Set(id, history)
+	}
+}
+
+// subtract takes a reward out, unless it is too old to count anywhere.
+func (h *History) subtract(reward Reward) {
+	for i := len(h.Rewards) - len(since(h.Rewards, reward.At+1)) - 1; i >= 0; i-- {
+		kept := &h.Rewards[i]
 		// A sum has the time of the first reward in it.
-		inSum := i < history.Merged && kept.At <= reward.At &&
-			kept.Card == reward.Card && kept.Rarity == reward.Rarity && kept.Traded == reward.Traded
-		if inSum || i >= history.Merged && kept == reward {
-			history.Rewards = slices.Clone(history.Rewards)
-			history.Rewards[i].Times -= reward.Times
-			history.Rewards[i].Stars -= reward.Stars
-			u.Players.Set(id, history)
+		inSum := i < h.Merged && kept.Card == reward.Card && kept.Rarity == reward.Rarity && kept.Traded == reward.Traded
+		if inSum || *kept == reward {
+			kept.Times -= reward.Times
+			kept.Stars -= reward.Stars
 			return
 		}
 	}
 }
+
+// insert puts a reward in its place by time.
+func (h *History) insert(reward Reward) {
+	i := len(h.Rewards) - len(since(h.Rewards, reward.At+1))
+	h.Rewards = slices.Insert(h.Rewards, i, reward)
+	if i < h.Merged {
+		h.Merged++
+	}
+}
+
+// Horizon returns the time from which rewards are still known one by one.
+func Horizon(now calendar.Instant) calendar.Instant { return now.Add(-exactFor) }
 
 // Counters returns a player's counters now.
 func (u *Usage) Counters(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {

@@ -49,6 +49,9 @@ func (e *Awarded) Format() int {
 // Ends implements void.Ending.
 func (e *Awarded) Ends() string { return e.Award }
 
+// Earner returns the player who has the reward.
+func (e *Awarded) Earner() player.ID { return e.Player }
+
 // Award is when a player last had a prize.
 type Award struct {
 	Event, Prize string

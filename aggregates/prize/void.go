@@ -1,6 +1,7 @@
 package prize
 
 import (
+	"cmp"
 	"slices"
 
 	"starledger/aggregates/feature"
@@ -8,6 +9,7 @@ import (
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/player"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 	"starledger/aggregates/void"
 )
@@ -25,6 +27,7 @@ type Voided struct {
 	Stars     int64            `json:"stars,omitzero" doc:"The stars that were paid."`
 	Amounts   ruleset.Amounts  `json:"amounts,omitempty" doc:"What was paid of the other currencies."`
 	AwardedAt calendar.Instant `json:"awarded_at" doc:"When the prize had been awarded."`
+	Repriced  *reward.Worth    `json:"repriced,omitzero" doc:"What a correction had made it worth. That, and not what it first gave, is undone."`
 	ledger.Void
 }
 
@@ -43,11 +46,12 @@ func (p *Prizes) Void(m feature.Moment, id string, order void.Order) (void.Resul
 	if err != nil {
 		return void.Result{}, err
 	}
-	reversal.TakeBack(e.Player, ledger.Prizes, 0, ledger.BundleOf(e.Amounts.WithStars(e.Stars), e.Cards...)...)
 	voided := &Voided{
 		Award: id, Player: e.Player, Event: e.Event, Prize: e.Prize,
-		Cards: e.Cards, Stars: e.Stars, Amounts: e.Amounts, AwardedAt: m.Past.Ended.At,
+		Cards: e.Cards, Stars: e.Stars, Amounts: e.Amounts, AwardedAt: m.Past.Ended.At, Repriced: reward.WorthIn(m.Past.Repriced, id),
 	}
+	worth := cmp.Or(voided.Repriced, &reward.Worth{Stars: e.Stars, Amounts: e.Amounts})
+	reversal.TakeBack(e.Player, ledger.Prizes, 0, ledger.BundleOf(worth.Gives(), e.Cards...)...)
 	return reversal.Finish(voided, &voided.Void, e.Player)
 }
 

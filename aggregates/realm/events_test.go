@@ -15,6 +15,7 @@ func TestServersSeeOnlyTheListedEvents(t *testing.T) {
 	want := strings.Fields(`
 		RealmCreated.v1 WriterElected.v1 ClockMoved.v1 RealmRestored.v1 FormatRaised.v1 CommandRefused.v1 RulesPublished.v1
 		PlayerRegistered.v1 PlayerNamed.v1 PlayerImported.v1 StarterDealt.v1 StarterDeferred.v1 DeckRecorded.v1 AssetsMoved.v1
+		RewardsRepriced.v1 DuelRepriced.v1 ExchangeRecounted.v1 PlayerCorrected.v1 DebtIncurred.v1 DebtRepaid.v1
 		DuelStarted.v1 DuelRecommitted.v1 DuelEnded.v1 DuelVoided.v1
 		DrawCommitted.v1 DrawWithdrawn.v1 WelcomePackClosed.v1 CommitmentSweepStarted.v1 CommitmentsSwept.v1
 		PackOpened.v1 CardBought.v1 PrizeAwarded.v1 PurchaseVoided.v1 PrizeVoided.v1

@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/challenge"
 	"starledger/aggregates/correction"
 	"starledger/aggregates/counter"
+	"starledger/aggregates/debt"
 	"starledger/aggregates/deck"
 	"starledger/aggregates/duel"
 	"starledger/aggregates/erasure"
@@ -21,6 +22,7 @@ import (
 	"starledger/aggregates/payment"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/prize"
+	"starledger/aggregates/reprice"
 	"starledger/aggregates/season"
 	"starledger/aggregates/shop"
 	"starledger/aggregates/signup"
@@ -47,6 +49,8 @@ type State struct {
 	Shop        shop.Shop
 	Prizes      prize.Prizes
 	Exchanges   exchange.Exchanges
+	Repricing   reprice.Corrections
+	Debts       debt.Debts
 	Payments    payment.Payments
 	Trades      trade.Trades
 	Challenges  challenge.Challenges
@@ -88,6 +92,8 @@ func (s *State) declare() []feature.Declaration {
 		s.Shop.Declare(world),
 		s.Prizes.Declare(world),
 		s.Exchanges.Declare(world),
+		s.Repricing.Declare(world, reprice.Uses{Jobs: &s.Jobs, Exchanges: &s.Exchanges, Debts: &s.Debts, Corrected: &s.Corrected}),
+		s.Debts.Declare(world),
 		s.Payments.Declare(world),
 		s.Trades.Declare(world),
 		s.Challenges.Declare(world, &s.Lobby, &s.Matches),

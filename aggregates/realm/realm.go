@@ -16,6 +16,7 @@ import (
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
+	"starledger/aggregates/reprice"
 	"starledger/aggregates/rulebook"
 	"starledger/aggregates/webhook"
 )
@@ -87,6 +88,7 @@ type Facts struct {
 	Keys       access.Keys
 	Rulebook   rulebook.Rulebook
 	Hooks      webhook.Hooks
+	Corrected  reprice.Corrected
 }
 
 // What a realm's callers give its decisions.

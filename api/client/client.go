@@ -79,7 +79,8 @@ func New(options Options) (*Client, error) {
 func (c *Client) withFailover(attempt func() error) error {
 	moves := c.moves.Load()
 	err := attempt()
-	if retryable(err) {
+	// Only this node has what it has read so far.
+	if retryable(err) && Code(err) != stillReading {
 		c.moves.CompareAndSwap(moves, moves+1)
 	}
 	return err
@@ -152,7 +153,7 @@ func (c *Client) do(ctx context.Context, call call) (http.Header, error) {
 	var answer []byte
 	err := c.retry(ctx, func() (_ bool, err error) {
 		header, answer, err = c.attempt(ctx, call, body)
-		return false, err
+		return Code(err) == stillReading, err
 	})
 	if err == nil && call.answer != nil {
 		err = json.Unmarshal(answer, call.answer)

@@ -26,6 +26,12 @@ var renamed = map[string]string{
 	"pack.Chance":      "PackChance",
 	"pack.Counter":     "PityCounter",
 	"pack.Progress":    "PityProgress",
+	"reprice.Flow":     "ImpactFlow",
+	"reprice.Impact":   "RulesImpact",
+	"reprice.Preview":  "CorrectionPreview",
+	"reprice.Terms":    "CorrectionTerms",
+	"reward.Change":    "RewardChange",
+	"reward.Worth":     "RewardWorth",
 	"stash.Inventory":  "Snapshot",
 
 	"projections.Page[starledger/aggregates/stash.Inventory]": "PageSnapshot",

@@ -12,6 +12,7 @@ import (
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/presence"
 	"starledger/aggregates/realm"
+	"starledger/aggregates/reprice"
 )
 
 // Commands lists every command.
@@ -19,6 +20,7 @@ var Commands = []*Command{
 	registerPlayer, chooseStyle, importPlayer, setDeck,
 	grant, remove, transferStars,
 	startJob, cancelJob, resetCounter, withdrawRules,
+	correct, correctPlayer,
 	startDuel, finishDuel,
 	openWelcomePack, buyPack, buyCard, awardPrize,
 	makeExchange, pay,
@@ -114,6 +116,9 @@ type hosted interface {
 type History interface {
 	Facts() *realm.Facts
 	Commit(ctx context.Context, position int64) (*commit.Commit, error)
+	// Replay returns a replay that will have reached the state by the time of the decision.
+	// Only the decision may read it.
+	Replay(ctx context.Context, scope reprice.Scope) (*reprice.Replay, error)
 }
 
 // define completes an entry from its body's type.

@@ -119,17 +119,11 @@ func (b *publishRulesBody) edited(ctx context.Context, history History) (Checked
 
 // publishedDraft reads a version that exists back from the log.
 func publishedDraft(ctx context.Context, history History, version int) (rulebook.Draft, error) {
-	older, err := history.Commit(ctx, history.Facts().Rulebook.Positions[version-1])
+	older, _, err := PublishedVersion(ctx, history, version)
 	if err != nil {
 		return rulebook.Draft{}, err
 	}
-	for _, event := range older.Events {
-		if published, ok := event.(*rulebook.Published); ok {
-			unpacked, err := rulebook.Unpack(published)
-			return rulebook.Draft{Rules: unpacked.Rules, Digest: published.Digest, Packed: published.Packed}, err
-		}
-	}
-	return rulebook.Draft{}, commit.Damaged(older.Position, "it does not publish version %d", version)
+	return rulebook.Draft{Rules: older.Rules, Digest: older.Digest, Packed: older.Packed}, nil
 }
 
 // refusal says why the draft cannot follow the current version, if it cannot.

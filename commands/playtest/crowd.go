@@ -10,10 +10,13 @@ import (
 	"starledger/aggregates/challenge"
 	"starledger/aggregates/duel"
 	"starledger/aggregates/exchange"
+	"starledger/aggregates/job"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/match"
 	"starledger/aggregates/player"
 	"starledger/aggregates/prize"
+	"starledger/aggregates/reprice"
+	"starledger/aggregates/rulebook"
 	"starledger/aggregates/shop"
 	"starledger/aggregates/stash"
 	"starledger/aggregates/trade"
@@ -50,7 +53,11 @@ type Crowd struct {
 	purchases   []string
 	awards      []string
 	webhooks    []string
-	// steps are the terms of each trade, and the attempts of each match.
+	// correction is the one that is not finished, if any.
+	correction *reprice.Started
+	// versions counts the rule sets after the first.
+	versions int
+	// steps are the terms of each trade, the attempts of each match, and the steps of each job.
 	steps map[string]int
 	// regulars are the players of most moves. A merge puts the new id in the place of the old.
 	regulars []string
@@ -76,7 +83,7 @@ func NewCrowd(seed uint64, games []Game) *Crowd {
 		receipts: []string{"exchange-1"}, purchases: []string{"none"}, awards: []string{"award-99999"},
 		regulars: []string{"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7"},
 	}
-	for _, move := range slices.Concat(moves, standingMoves, marketMoves, jobMoves, erasureMoves) {
+	for _, move := range slices.Concat(moves, standingMoves, marketMoves, jobMoves, erasureMoves, correctionMoves) {
 		for range move.weight {
 			c.urn = append(c.urn, move.play)
 		}
@@ -125,6 +132,14 @@ func (c *Crowd) See(done *commit.Commit) {
 			if i := slices.Index(c.regulars, string(e.From)); i >= 0 {
 				c.regulars[i] = string(e.Into)
 			}
+		case *rulebook.Published:
+			c.versions = e.Version - 1
+		case *reprice.Started:
+			c.correction = e
+		case *reprice.Finished:
+			c.correction = nil
+		case *job.Stepped:
+			c.steps[e.Job] = int(e.Step)
 		case *stash.Inventory:
 			c.inventories = append(c.inventories, e)
 		}

@@ -25,11 +25,12 @@ exchanges:
 	"  fee: 5 ", "  max_cards: 3\n  currencies: [gold]\n  fee: 5 ",
 }
 
-// otherMarket changes the periods, ceilings and fees of that game.
+// otherMarket changes the periods, ceilings, rewards and fees of that game.
 var otherMarket = []string{
 	"times: 3, per: day}, budget: {gold: 2000, per: day}", "times: 2, per: hour}, budget: {gold: 9000, stars: 40, per: season}",
 	"limit: {times: 2}", "until: 2027-04-01T00:00:00Z",
 	"max_balance: 2500", "max_balance: 800",
+	"POW: {S: 5, A: 4", "POW: {S: 400, A: 1", "take: {gold: 150,", "take: {gold: 15,", "amounts: {gems: 500}", "amounts: {gems: 50, gold: 9}",
 	"rare, packs: 3", "uncommon, packs: 2",
 	"  max_prize: 500", "  transferable: true\n  max_prize: 500",
 	"[gold]\n  fee: 5", "[gold, stars]\n  fee: {stars: 1, gold: 2}",

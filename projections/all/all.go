@@ -9,6 +9,7 @@ import (
 	"starledger/projections/bans"
 	"starledger/projections/cards"
 	"starledger/projections/challenges"
+	"starledger/projections/corrections"
 	"starledger/projections/daily"
 	"starledger/projections/draws"
 	"starledger/projections/duels"
@@ -46,6 +47,7 @@ var Views = []projections.View{
 	cards.View,
 	voids.View,
 	jobs.View,
+	corrections.View,
 	activities.View,
 	draws.View,
 	duels.View,

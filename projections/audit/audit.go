@@ -69,8 +69,8 @@ func New(options Options) *Audit {
 	return &Audit{options: options, engine: engine, records: features.Register(engine), open: realm.Open, awaited: awaited}
 }
 
-// Close removes the audit's temporary file.
-func (a *Audit) Close() error { return a.engine.Claims.Close() }
+// Close removes the audit's temporary files.
+func (a *Audit) Close() error { return errors.Join(a.engine.Claims.Close(), a.engine.Journal.Close()) }
 
 // Verify checks a whole export. An error is a *Fault if the log is at fault.
 func (a *Audit) Verify(ctx context.Context, file io.Reader) (Summary, error) {
@@ -116,8 +116,9 @@ func (a *Audit) take(line export.Line, c *commit.Commit) error {
 	if err := line.Follows(&c.Header, summary.Mark); err != nil {
 		return err
 	}
-	if err := a.engine.Apply(c); err != nil {
-		return err
+	if err := a.engine.Apply(c); err != nil || a.engine.Journal.Err != nil {
+		// A journal that failed makes sound commits look wrong.
+		return cmp.Or(a.engine.Journal.Err, err)
 	}
 	if c.Position == 1 {
 		if err := a.checkKey(summary.Created); err != nil {

@@ -179,6 +179,7 @@ func (g *game) send(name, body string, args ...any) gjson.Result {
 func verify(t testing.TB, log []byte, options Options) (Summary, error) {
 	a := New(options)
 	a.engine.Claims.PerRun = 100
+	a.engine.Journal.InMemory = 4 << 10
 	defer func() { must(t, a.Close()) }()
 	return a.Verify(context.Background(), bytes.NewReader(log))
 }

@@ -9,6 +9,7 @@ import (
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
 	"starledger/projections/players"
@@ -36,19 +37,22 @@ type Duel struct {
 
 	// Allowance is as it was at the start, which is what counts.
 	limits.Allowance
+
+	Repriced *reward.Worth `json:"repriced,omitzero" doc:"What a correction has since made it worth, in place of stars."`
 }
 
 const selectDuels = `
 	select s.position, s.duel, s.player, s.opponent, s.kind, s.tier, s.rules, s.at, e.at, coalesce(e.outcome, 'open'),
 		coalesce(e.rank, ''), coalesce(e.axis, ''), e.card, coalesce(e.stars, 0), coalesce(e.stars_withheld, 0), coalesce(v.details, ''),
-		s.allowance
+		s.allowance,
+		coalesce((select worth from repricings r where r.reward = s.duel order by r.position desc limit 1), '')
 	from duel_starts s left join duel_ends e on e.duel = s.duel left join voids v on v.subject = s.duel `
 
 func scanDuel(row projections.Row) (position int64, d Duel, err error) {
-	var void, allowance string
+	var void, allowance, repriced string
 	err = row.Scan(&position, &d.Duel, &d.Player, &d.Opponent, &d.Kind, &d.Tier, &d.Rules, &d.StartedAt, &d.EndedAt, &d.Outcome,
-		&d.Rank, &d.Axis, &d.Card, &d.Stars, &d.StarsWithheld, &void, &allowance)
-	err = cmp.Or(err, projections.FromJSON(void, &d.Void), projections.FromJSON(allowance, &d.Allowance))
+		&d.Rank, &d.Axis, &d.Card, &d.Stars, &d.StarsWithheld, &void, &allowance, &repriced)
+	err = cmp.Or(err, projections.FromJSON(void, &d.Void), projections.FromJSON(allowance, &d.Allowance), projections.FromJSON(repriced, &d.Repriced))
 	return position, d, err
 }
 

@@ -48,6 +48,8 @@ func fold(b *projections.Batch) {
 		case *duel.Recommitted:
 			b.Exec(duelStartsTable, `update duel_starts set commitment = $1, renewed_at = $2 where duel = $3`,
 				e.Commitment.String(), c.At, e.Duel)
+		case *duel.Repriced:
+			b.Exec(duelStartsTable, `update duel_starts set allowance = $1 where duel = $2`, projections.ToJSON(e.Allowance), e.Duel)
 		case *duel.Ended:
 			end(b, c, e)
 		case *duel.Voided:

@@ -11,6 +11,7 @@ import (
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/limits"
 	"starledger/aggregates/merge"
+	"starledger/aggregates/player"
 	"starledger/projections"
 )
 
@@ -33,18 +34,18 @@ type tallies map[[2]string]limits.Tally
 
 func fold(b *projections.Batch) {
 	used, spent := tallies{}, tallies{}
-	record := func(deal *exchange.Deal, usage exchange.Usage) {
+	record := func(id player.ID, name string, usage exchange.Usage) {
 		if usage.Limit != nil {
-			used[[2]string{string(deal.Player), deal.Exchange}] = *usage.Limit
+			used[[2]string{string(id), name}] = *usage.Limit
 		}
 		for asset, tally := range usage.Budget {
-			spent[[2]string{deal.Exchange, asset}] = tally
+			spent[[2]string{name, asset}] = tally
 		}
 	}
 	for c, event := range b.Events() {
 		switch e := event.(type) {
 		case *exchange.Made:
-			record(&e.Deal, e.Usage)
+			record(e.Player, e.Exchange, e.Usage)
 			if e.Times != 1 || e.Ref != "" {
 				b.Add(notesTable, c.Position, e.Times, projections.OrNull(e.Ref))
 			}
@@ -56,8 +57,10 @@ func fold(b *projections.Batch) {
 			if e.Exchange != "" {
 				used[[2]string{string(e.Player), e.Exchange}] = limits.Tally{Since: e.Since}
 			}
+		case *exchange.Recounted:
+			record(e.Player, e.Exchange, e.Usage)
 		case *exchange.Voided:
-			record(&e.Deal, e.Usage)
+			record(e.Player, e.Exchange, e.Usage)
 		}
 	}
 	used.save(b, limitsTable)

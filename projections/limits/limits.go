@@ -62,10 +62,16 @@ func OfPlayer(r *projections.Reader, id player.ID, now calendar.Instant, cut pro
 }
 
 // pastRewards is the view rewards as it was at the instant $3 and the position $4,
-// when what has since been voided still counted.
+// when what has since been voided or repriced still counted as it was.
 const pastRewards = `(
 	select * from (
-		select player, at, position, duel as cause, false as traded, card, rarity, stars from duel_ends where odds is not null
+		select player, at, position, duel as cause, false as traded, card, rarity, stars from duel_ends
+		where odds is not null and not exists (select 1 from repricings r where r.reward = duel and r.at <= $3 and r.position <= $4)
+		union all
+		select player, earned_at, position, reward, false, card, rarity, stars from repricings r
+		where counted and r.at <= $3 and not exists (
+			select 1 from repricings later
+			where later.reward = r.reward and later.position > r.position and later.at <= $3 and later.position <= $4)
 		union all
 		select a.player, t.ended_at, a.ended_in, t.id, true, case when a.player = t.player_a then t.card_b else t.card_a end,
 			case when a.player = t.player_a then t.rarity_b else t.rarity_a end, cast(0 as bigint)

@@ -13,6 +13,7 @@ import (
 	"starledger/projections/activities"
 	"starledger/projections/balances"
 	"starledger/projections/bans"
+	"starledger/projections/corrections"
 	"starledger/projections/freezes"
 	"starledger/projections/levels"
 	"starledger/projections/players"
@@ -31,6 +32,8 @@ type Player struct {
 	Freeze       *freeze.Freeze   `json:"freeze" doc:"The freeze in force, or null."`
 	Activity     *player.Activity `json:"activity" doc:"What keeps the player busy, or null if they are free."`
 	Balances     ruleset.Amounts  `json:"balances" doc:"Every currency of the rule set, and any other that the player has some of."`
+
+	Debts ruleset.Amounts `json:"debts,omitempty" doc:"What the player owes after a correction, by currency id. Their income repays it."`
 
 	AwaitingStyle bool `json:"awaiting_style,omitzero" doc:"True while the starter deck waits for choose-style."`
 
@@ -55,14 +58,16 @@ func PlayerAt(r *projections.Reader, id player.ID, now calendar.Instant, cut pro
 	level, levelErr := levels.Of(r, version.Rules, id, cut)
 	frozen, freezeErr := freezes.InForce(r, id, cut, now)
 	awaiting, styleErr := players.AwaitsStyle(r, id, cut)
+	debts, debtsErr := corrections.DebtsOf(r, id, cut)
 	busy, err := activities.Of(r, id, cut, now)
 	p := Player{
 		Player: id, Name: account.Name, RegisteredAt: account.RegisteredAt, CreatedAt: account.CreatedAt,
 		Stars: held[ruleset.StarsID], Balances: held, Staked: busy.Staked, Level: level.Level,
 		Freeze: frozen.Shown(version.Rules.Freeze), Activity: busy.Activity, AwaitingStyle: awaiting,
+		Debts: debts,
 	}
 	standingErr := p.readStanding(r, account, now, cut)
-	return p, cmp.Or(heldErr, levelErr, freezeErr, styleErr, standingErr, err)
+	return p, cmp.Or(heldErr, levelErr, freezeErr, styleErr, debtsErr, standingErr, err)
 }
 
 func (p *Player) readStanding(r *projections.Reader, account players.Account, now calendar.Instant, cut projections.Cut) (err error) {

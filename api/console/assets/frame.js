@@ -8,7 +8,7 @@ import { badge, button, failure, field } from './ui.js';
 
 const staffMenu = [
   ['Play', [['', 'Overview'], ['players', 'Players'], ['trades', 'Trades'], ['matches', 'Matches'], ['frozen', 'Frozen players'], ['banned', 'Banned players'], ['flags', 'Flags'], ['servers', 'Game servers']]],
-  ['Manage', [['versions', 'Rule sets'], ['jobs', 'Jobs'], ['arenas', 'Arenas'], ['keys', 'Keys'], ['webhooks', 'Webhooks']]],
+  ['Manage', [['versions', 'Rule sets'], ['jobs', 'Jobs'], ['corrections', 'Corrections'], ['arenas', 'Arenas'], ['keys', 'Keys'], ['webhooks', 'Webhooks']]],
   ['Audit', [['log', 'Log'], ['trace', 'Trace'], ['export', 'Export']]],
 ];
 

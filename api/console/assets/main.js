@@ -33,6 +33,7 @@ const routes = [
   ['jobs', 'jobs', 'jobs', 'staff'],
   ['jobs/*', 'jobs', 'job', 'staff'],
   ['bulk', 'bulk', 'bulk', 'start-job', 'jobs'],
+  ['corrections', 'corrections', 'corrections', 'staff'],
   ['log', 'log', 'log', 'staff'],
   ['log/*', 'log', 'commit', 'staff'],
   ['trace', 'trace', 'trace', 'staff'],

@@ -61,6 +61,7 @@ var tour = [][2]string{
 	{"versions/2", "Changes from version 1"},
 	{"edit?section=shop", "Cards in a pack"},
 	{"upload", "Check and review"},
+	{"corrections", "No corrections"},
 	{"arenas", "Ready"},
 	{"keys", "Active"},
 	{"log", "Show more"},

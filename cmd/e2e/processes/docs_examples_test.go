@@ -32,7 +32,7 @@ func (s shell) runScript(p *process, script string) string {
 
 func TestTheGuidesRunAsTheyStand(t *testing.T) {
 	needs(t, "curl")
-	for _, guide := range []string{"docs/game-developers.md", "docs/admins.md", "docs/staff.md", "docs/bulk.md", "docs/recipes.md"} {
+	for _, guide := range []string{"docs/game-developers.md", "docs/admins.md", "docs/staff.md", "docs/bulk.md", "docs/recipes.md", "docs/bad-changes.md"} {
 		t.Run(guide, func(t *testing.T) {
 			page, s := readText(t, guide), newShell(t)
 			var flags []string

@@ -68,11 +68,13 @@ var routesByReach = map[reach]string{
 		~/snapshots ~/freezes ~/statement player-names days receipts/{id} bans ~/bans ~/merges`,
 	staffOnly: `keys roles flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
 		`actions log-terms sender-names status rules/diff rules/files rules/settings ` +
+		`corrections corrections/{id} corrections/{id}/players ` +
 		`jobs jobs/{job} jobs/{job}/refusals ~/void-plan metrics webhooks webhooks/{id}/deliveries rules/waiting`,
-	commanders: `POST:commands POST:previews`,
-	players:    `POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat POST:~/tokens`,
-	designers:  `POST:rules/check`,
-	admins:     `personal-keys POST:rebuild POST:jobs/plan`,
+	commanders:  `POST:commands POST:previews`,
+	players:     `POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat POST:~/tokens`,
+	designers:   `POST:rules/check POST:rules/impact`,
+	jobStarters: `POST:jobs/plan`,
+	admins:      `personal-keys POST:rebuild POST:correction-previews`,
 	rootOnly: `/v1/realms POST:/v1/realms POST:/v1/test-clock /v1/master-keys
 		POST:/v1/peer/realms/{realm}/clock POST:/v1/peer/realms/{realm}/hand-over`,
 }
@@ -90,7 +92,8 @@ var commandsByReach = map[reach]string{
 	jobStarters:  `start-job`,
 	designers:    `publish-rules withdraw-rules`,
 	arenaSetters: `set-arena`,
-	admins:       `import-player delete-arena create-key revoke-key upgrade-format cancel-job reset-counter merge-player erase-player
+	admins: `import-player delete-arena create-key revoke-key upgrade-format cancel-job reset-counter merge-player erase-player
+		correct correct-player
 		create-webhook delete-webhook pause-webhook resume-webhook rotate-webhook-secret test-webhook`,
 }
 

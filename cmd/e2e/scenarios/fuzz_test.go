@@ -3,7 +3,6 @@ package scenarios
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -72,18 +71,12 @@ type prefix struct {
 	next commit.Record
 }
 
-func (h prefix) Facts() *realm.Facts { return &h.state.Facts }
-
-func (h prefix) Commit(_ context.Context, position int64) (*commit.Commit, error) {
-	return h.commits[position-1], nil
-}
-
-func (h prefix) past(subject string) realm.Past {
-	var history playtest.History
+func (h prefix) history() *playtest.History {
+	history := &playtest.History{}
 	for _, c := range h.commits {
 		history.Add(c)
 	}
-	return history.Past(subject)
+	return history
 }
 
 // prefixes returns what came before each commit.
@@ -127,9 +120,10 @@ func FuzzCommands(f *testing.F) {
 }
 
 func (h prefix) decide(t *testing.T, secrets realm.Secrets, command *catalogue.Command, body []byte) {
+	history := h.history()
 	request, err := command.Parse("fuzz", body)
 	if err == nil {
-		err = request.Prepare(t.Context(), h)
+		err = request.Prepare(t.Context(), history.With(&h.state.Facts))
 	}
 	if _, malformed := errors.AsType[*catalogue.Malformed](err); malformed {
 		return
@@ -146,7 +140,7 @@ func (h prefix) decide(t *testing.T, secrets realm.Secrets, command *catalogue.C
 		Now:     state.At,
 		NewID:   uuid.NewString,
 		Secrets: secrets,
-		Past:    h.past(request.Subject()),
+		Past:    history.Past(request.Subject()),
 	})
 	header := commit.Header{
 		Format: commit.Format,

@@ -33,6 +33,7 @@ func playGolden(r *recorder) {
 	playStandings(r)
 	playErasure(r)
 	playMarket(r)
+	playCorrection(r)
 	playStrictRules(r)
 	playStaff(r)
 

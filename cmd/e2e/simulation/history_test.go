@@ -51,7 +51,7 @@ type history struct {
 	readings []reading
 }
 
-// entry is a commit, with all that the checks take from it. The model sees no events.
+// entry is a commit, with all that the checks take from it. The model sees few events.
 type entry struct {
 	commit.Record
 	name, key string
@@ -62,6 +62,8 @@ type entry struct {
 	lost string
 	// own is the first event of a season's prize, or of a rule set that took effect.
 	own commit.Event
+	// correcting has the events of a correction's step, or of a repayment.
+	correcting []commit.Event
 	// answer is the first that anyone got, and fresh counts those not marked as replays.
 	answer *commands.Answer
 	fresh  int
@@ -165,6 +167,9 @@ func (h *history) admit(record commit.Record) error {
 	default:
 		e.ended = gjson.GetBytes(first.Data, "[duel,trade,match,session,freeze,ban].0").Str
 	}
+	if c.Command == "correct-player" || record.Events[0].Type == "DebtRepaid.v1" {
+		e.correcting = c.Events
+	}
 	h.entries[record.Hash] = e
 	h.checkSecrets(e)
 	h.crowd.See(c)
@@ -206,6 +211,7 @@ func (h *history) compare(era int) error {
 		default:
 			m.require(false, "nobody was answered for key %s", e.key)
 		}
+		m.correct(e.correcting)
 		open = slices.DeleteFunc(append(open, starting[e.Position]...), func(r reading) bool {
 			want := m.view(r)
 			m.require(r.view == want || e.Position < r.until,

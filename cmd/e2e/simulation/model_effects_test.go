@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 )
 
@@ -63,6 +64,8 @@ var effects = map[string]func(*model, step){
 	"set-arena": (*model).closeArena, "delete-arena": (*model).closeArena,
 	"server-started": (*model).startServer, "server-stopped": (*model).stopServer,
 	"player-joined": (*model).join, "player-left": (*model).leave,
+	// The steps of a correction are followed by their events.
+	"correct": func(m *model, s step) { m.correctsWithDebt = s.body.Get("debt").Bool() }, "correct-player": nil,
 	"ban-player": (*model).ban, "unban-player": (*model).unban, "merge-player": (*model).merge,
 	"freeze": (*model).toggleFreeze, "unfreeze": (*model).toggleFreeze, "toggle-freeze": (*model).toggleFreeze,
 }
@@ -233,10 +236,12 @@ func (m *model) awardPrize(s step) {
 	paid := goods{amounts: a.pay(m.rules(), prize.Reward()), cards: numbers(prize.Cards)}
 	a.free.addAll(paid.cards)
 	m.require(paid.equal(m.goodsIn(s.result)), "the prize should be %v: %s", paid, s.result)
-	m.done(s, "award", func(r *reversal) {
+	var award *thing
+	award = m.done(s, "award", func(r *reversal) {
 		a := a.heir()
-		r.money(a, paid.amounts)
+		r.money(a, award.worth.Gives())
 		r.cards(a.free, paid.cards...)
 		delete(a.had, event.ID+" "+prize.ID)
 	})
+	award.worth = reward.Giving(paid.amounts)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"starledger/aggregates/kernel/calendar"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 )
 
@@ -131,7 +132,8 @@ func (m *model) exchange(s step) {
 	if ref != "" {
 		m.receipts[ref] = s.result.Get("receipt").Str
 	}
-	uncount := m.use(s, slices.Concat(d.limit, d.budget))
+	claims := slices.Concat(d.limit, d.budget)
+	uncount := m.use(s, claims)
 	gifts := func(a *account) copies {
 		if d.rule.Bound {
 			return a.bound
@@ -145,12 +147,16 @@ func (m *model) exchange(s step) {
 	m.require(d.took.equal(m.goodsIn(s.result.Get("took"))) && d.gave.equal(m.goodsIn(s.result.Get("gave"))),
 		"it should take %v and give %v: %s", d.took, d.gave, s.result)
 	m.expectBalances(s, a)
-	m.done(s, "receipt", func(r *reversal) {
+	var made *thing
+	made = m.done(s, "receipt", func(r *reversal) {
 		a := a.heir()
+		recount(claims, made.worth)
 		uncount()
-		r.money(a, d.gave.amounts)
+		r.money(a, made.worth.Gives())
 		r.cards(gifts(a), d.gave.cards...)
-		a.pay(m.rules(), d.took.amounts)
+		a.pay(m.rules(), made.worth.Price)
 		a.free.addAll(d.took.cards)
 	})
+	made.worth = reward.Giving(d.gave.amounts)
+	made.worth.Price = reward.Total(d.took.amounts)
 }

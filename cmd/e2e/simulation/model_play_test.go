@@ -5,17 +5,23 @@ import (
 	"maps"
 	"slices"
 
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 )
 
 func (m *model) finishDuel(s step, t *thing) {
 	a := m.account(t.players[0])
 	won := s.text("outcome") == "win"
-	promise := t.start.result
+	rewarded, most := t.start.result.Get("reward").Bool(), t.start.result.Get("max_stars").Int()
+	table, ceilings := t.rules.Duels.Stars, t.rules
+	if e := t.repriced; e != nil {
+		rewarded, most = e.Allowance.Rewarded(), e.Allowance.MaxStars
+		table, ceilings = e.Stars, &ruleset.RuleSet{Stars: &ruleset.Stars{MaxBalance: e.MaxBalance}}
+	}
 	var stars int64
-	if won && promise.Get("reward").Bool() {
-		due := t.rules.Duels.Stars.For(ruleset.Rank(s.text("rank")), ruleset.Axis(s.text("axis")))
-		stars = a.pay(t.rules, inStars(min(due, cmp.Or(promise.Get("max_stars").Int(), due))))[ruleset.StarsID]
+	if won && rewarded {
+		due := table.For(ruleset.Rank(s.text("rank")), ruleset.Axis(s.text("axis")))
+		stars = a.pay(ceilings, inStars(min(due, cmp.Or(most, due))))[ruleset.StarsID]
 	} else {
 		m.expect(s, "card", 0)
 	}
@@ -28,9 +34,10 @@ func (m *model) finishDuel(s step, t *thing) {
 	}
 	a.storyWins.add(opponent, story)
 	m.end(t)
+	t.worth = reward.Worth{Stars: stars, Blocked: !rewarded}
 	t.undo = func(r *reversal) {
 		a := a.heir()
-		r.money(a, inStars(stars))
+		r.money(a, t.worth.Gives())
 		r.cards(a.free, s.result.Get("card").Int())
 		a.storyWins.add(opponent, -story)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"starledger/aggregates/kernel/calendar"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 )
 
@@ -92,6 +93,8 @@ func (m *model) merge(s step) {
 	}
 	m.mergeGoods(old, heir)
 	m.mergeQuotas(s)
+	heir.unsettled.AddAll(old.unsettled)
+	heir.debts, old.debts = reward.Total(heir.debts, old.debts), nil
 	for opponent, wins := range old.storyWins {
 		heir.storyWins.add(opponent, wins)
 	}

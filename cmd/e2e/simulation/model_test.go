@@ -7,7 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/calendar"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 	"starledger/commands"
 )
@@ -33,11 +35,16 @@ type model struct {
 	// reports are by player, and runs by game server.
 	reports map[string]*reports
 	runs    map[string]serverRun
-	flaw    error
+	// correctsWithDebt is that term of the latest correction.
+	correctsWithDebt bool
+	flaw             error
 }
 
 type account struct {
 	money ruleset.Amounts
+	// unsettled is the difference of the rewards that a correction has repriced so far.
+	unsettled reward.Sum
+	debts     ruleset.Amounts
 	// staked are stars.
 	staked          int64
 	free, bound     copies
@@ -89,6 +96,9 @@ type thing struct {
 	// undo takes back what its end did, unless it is nil.
 	undo   func(*reversal)
 	voided bool
+	// worth is that of a reward, and repriced the terms that a correction gave an open duel.
+	worth    reward.Worth
+	repriced *duel.Repriced
 }
 
 // step is a command with its answer.
@@ -126,7 +136,7 @@ func (m *model) rules() *ruleset.RuleSet { return m.versions[len(m.versions)-1] 
 func newAccount() *account {
 	return &account{
 		money: ruleset.Amounts{}, free: copies{}, bound: copies{}, storyWins: copies{},
-		had: map[string]bool{}, misses: map[string]int64{},
+		had: map[string]bool{}, misses: map[string]int64{}, unsettled: reward.Sum{}, debts: ruleset.Amounts{},
 	}
 }
 
@@ -169,10 +179,11 @@ func (m *model) begin(s step, idPath string, players ...string) *thing {
 }
 
 // done notes something that ended as it began, and that a void can undo.
-func (m *model) done(s step, idPath string, undo func(*reversal)) {
+func (m *model) done(s step, idPath string, undo func(*reversal)) *thing {
 	t := &thing{id: s.result.Get(idPath).Str, players: []string{s.text("player")}, undo: undo}
 	m.require(t.id != "" && m.ended[t.id] == nil, "the id %q is not new", t.id)
 	m.ended[t.id] = t
+	return t
 }
 
 // in continues a command about a thing, which must be open.
@@ -223,6 +234,11 @@ func (m *model) follow(c *command, answer *commands.Answer) {
 	for _, t := range m.open {
 		m.require(!t.due(answer.At), "a command was decided while something was overdue")
 	}
+	for id, a := range m.accounts {
+		if a.couldRepay() {
+			m.require(false, "a command was decided while %s could repay a debt", id)
+		}
+	}
 	if refusal := answer.Refusal; refusal != nil {
 		cause := causes[refusal.Code]
 		m.require(cause == nil || cause(m, s), "the model sees no cause for the refusal %s: %v", refusal.Code, refusal)
@@ -246,7 +262,8 @@ func (m *model) view(r reading) view {
 	v := view{
 		Stars: a.stars(), Staked: a.staked, Balances: fmt.Sprint(a.balances(m.rules())), Level: len(a.storyWins),
 		Activity: shown(a.in), Freeze: shown(a.freeze), Cards: fmt.Sprint(a.free, a.bound), AwaitsStyle: a.awaitsStyle,
-		Ban: shown(a.ban), Merged: a.mergedInto != nil,
+		Debts: fmt.Sprint(a.debts),
+		Ban:   shown(a.ban), Merged: a.mergedInto != nil,
 	}
 	if level := m.rules().Level; level != nil {
 		v.Level += a.onlineWins / level.OnlineWinsPerLevel

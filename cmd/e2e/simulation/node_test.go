@@ -158,7 +158,8 @@ func transient(err error) bool {
 	if fault, ok := errors.AsType[*commands.UnavailableError](err); ok {
 		return !fault.Halted && !damaged(err)
 	}
-	return errors.As(err, new(*projections.UnavailableError)) && !damaged(err) || errors.Is(err, errDown)
+	return errors.As(err, new(*projections.UnavailableError)) && !damaged(err) ||
+		errors.Is(err, errDown) || errors.Is(err, commands.ErrStillReading)
 }
 
 // excuses reports whether a node may answer with an error. The caller holds mu.

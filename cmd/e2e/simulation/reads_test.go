@@ -29,6 +29,7 @@ type view struct {
 	Activity, Freeze string
 	Ban              string
 	Merged           bool
+	Debts            string
 	// Cards lists the free copies, and then the bound ones.
 	Cards       string
 	AwaitsStyle bool
@@ -169,6 +170,7 @@ func viewOf(reader *projections.Reader, id player.ID, now calendar.Instant, cut 
 	if account.Activity != nil {
 		v.Activity = account.Activity.ID
 	}
+	v.Debts = fmt.Sprint(account.Debts)
 	v.Merged = account.Standing == player.Merged
 	if account.Ban != nil {
 		v.Ban = account.Ban.Ban

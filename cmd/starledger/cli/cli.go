@@ -49,6 +49,7 @@ func NewRootCommand() *cobra.Command {
 	root.AddCommand(newLogCommand(), newStatementCommand(), newTraceCommand(), newBenchCommand())
 	root.AddCommand(newBulkCommand(), newJobsCommand())
 	root.AddCommand(newDoctorCommand(), newHealthCommand(), newRootKeyCommand(), newOpenAPICommand())
+	root.AddCommand(newCorrectCommand())
 	return root
 }
 

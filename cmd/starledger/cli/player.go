@@ -73,6 +73,9 @@ func showAccount(out *columns, assets *assetReader, p overview.Player) {
 	if p.Staked > 0 {
 		out.row("Staked", p.Staked)
 	}
+	if len(p.Debts) > 0 {
+		out.row("Owes", assets.list(p.Debts))
+	}
 	out.row("Level", p.Level)
 	out.row("Registered", p.RegisteredAt)
 	if p.CreatedAt != p.RegisteredAt {

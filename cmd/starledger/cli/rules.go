@@ -40,6 +40,7 @@ func newRulesCommand() *cobra.Command {
 	return group("rules", "Write, check, publish and compare rule sets",
 		initialize,
 		withEncoding(check),
+		newImpactCommand(),
 		withEncoding(publishing(publish, fromFolder)),
 		publishing(&cobra.Command{Use: "rollback VERSION", Short: "Publish an older version again", Args: takes(1, 1)}, fromVersion),
 		remote(&cobra.Command{Use: "withdraw", Short: "Drop the rule set that is waiting for its time", Args: takes(0, 0)}, withdrawRules),

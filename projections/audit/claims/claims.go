@@ -120,11 +120,10 @@ func (s *Set) Add(kind Kind, subject string, position int64, how Outcome) {
 
 func (s *Set) spill() (err error) {
 	if s.file == nil {
-		s.file, err = os.CreateTemp("", "starledger-verify-")
+		s.file, err = Temporary()
 		if err != nil {
 			return err
 		}
-		_ = os.Remove(s.file.Name()) // Where an open file cannot be removed, Close does it.
 	}
 	slices.SortFunc(s.latest, compareClaims)
 	w := bufio.NewWriterSize(s.file, 256<<10)
@@ -140,12 +139,24 @@ func (s *Set) spill() (err error) {
 }
 
 // Close removes the temporary file.
-func (s *Set) Close() error {
-	if s.file == nil {
+func (s *Set) Close() error { return CloseTemporary(s.file) }
+
+// Temporary creates a file for one audit.
+func Temporary() (*os.File, error) {
+	file, err := os.CreateTemp("", "starledger-verify-")
+	if err == nil {
+		_ = os.Remove(file.Name()) // Where an open file cannot be removed, CloseTemporary does it.
+	}
+	return file, err
+}
+
+// CloseTemporary removes a file that Temporary made. The file may be nil.
+func CloseTemporary(file *os.File) error {
+	if file == nil {
 		return nil
 	}
-	err := s.file.Close()
-	if removeErr := os.Remove(s.file.Name()); !errors.Is(removeErr, os.ErrNotExist) {
+	err := file.Close()
+	if removeErr := os.Remove(file.Name()); !errors.Is(removeErr, os.ErrNotExist) {
 		err = errors.Join(err, removeErr)
 	}
 	return err

@@ -204,12 +204,11 @@ func (f *duels) void() {
 		t.storyWins--
 	}
 	r := reverse(f.Engine, e.Duel, e.Void, duelOutcome(e))
-	if loot := e.Loot; loot != nil {
-		r.takeBack(p, ledger.Rewards, ledger.Stars, loot.Stars, 0)
-		if loot.Card != 0 {
-			r.takeBack(p, ledger.Rewards, ledger.Card(loot.Card), 1, 0)
-		}
-		f.limits.add(p, gain{origin{at: e.EndedAt, card: loot.Card, rarity: loot.Rarity}, amounts{times: -1, stars: -loot.Stars}})
+	win := voidedWin(e)
+	r.takeBack(p, ledger.Rewards, ledger.Stars, win.Was.Stars, 0)
+	if win.Card != 0 {
+		r.takeBack(p, ledger.Rewards, ledger.Card(win.Card), 1, 0)
 	}
+	f.limits.add(p, winAt(win, win.Was, -1))
 	r.finish(p)
 }

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"cmp"
 	"slices"
 
 	"starledger/aggregates/duel"
@@ -19,12 +20,14 @@ func (f *duels) payLoot(d *openDuel, won *duel.Ended) *duel.Loot {
 		loot.Rarity = v.NeedsCard(loot.Card).Rarity
 		f.Books.Post(ledger.Rewards, p.Account(), ledger.Card(loot.Card), 1, terms)
 	}
-	stars := v.Duels.Stars.For(won.Rank, won.Axis)
+	pay := *cmp.Or(d.started.Repriced, new(payOf(v)))
+	stars := pay.Stars.For(won.Rank, won.Axis)
 	if most := allowance.MaxStars; most > 0 && stars > most {
 		stars, loot.OverLimit = most, stars-most
 	}
-	loot.OverCeiling = f.Books.Pay(v, ledger.Rewards, p.Account(), ledger.Stars, stars, terms)
-	loot.Stars = stars - loot.OverCeiling
+	loot.Stars = min(stars, max(0, pay.MaxBalance-p.Holding(ledger.Stars).Owned()))
+	loot.OverCeiling = stars - loot.Stars
+	f.Books.Post(ledger.Rewards, p.Account(), ledger.Stars, loot.Stars, terms)
 	f.limits.add(p, gain{origin{at: f.At, card: loot.Card, rarity: loot.Rarity}, amounts{times: 1, stars: loot.Stars}})
 	return loot
 }

@@ -133,14 +133,15 @@ func (f *exchanges) void() {
 	e := replay.Take[*exchange.Voided](f.Commit)
 	p, account := f.Players.Get(e.Player), ledger.OfExchange(e.Exchange)
 	r := reverse(f.Engine, e.Receipt, e.Void, exchangeOutcome(&e.Deal, e.MadeAt))
-	replay.Expect("the void", e.Usage, f.caps.undo(&e.Deal))
-	for _, q := range replay.Goods(e.Gave.Amounts, e.Gave.Cards...) {
+	worth := voidedWorth(e)
+	replay.Expect("the void", e.Usage, f.caps.undo(&e.Deal, worth))
+	for _, q := range replay.Goods(worth.Amounts.WithStars(worth.Stars), e.Gave.Cards...) {
 		if e.Bound && q.Asset.IsCard() {
 			r.takeBackBound(p, account, q.Asset)
 		} else {
 			r.takeBack(p, account, q.Asset, q.Amount, 0)
 		}
 	}
-	r.giveAllBack(account, p, replay.Goods(e.Took.Amounts, e.Took.Cards...), ledger.Voiding)
+	r.giveAllBack(account, p, replay.Goods(worth.Price, e.Took.Cards...), ledger.Voiding)
 	r.finish(p)
 }

@@ -7,6 +7,7 @@ import (
 
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/limits"
+	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 	"starledger/projections/audit/replay"
 )
@@ -47,17 +48,17 @@ type spending struct {
 	most, amount int64
 }
 
-func spendings(budget *ruleset.Budget, deal *exchange.Deal) (list []spending) {
+func spendings(budget *ruleset.Budget, gave ruleset.Amounts, copies int) (list []spending) {
 	if budget == nil {
 		return nil
 	}
 	for currency, most := range budget.Amounts.All() {
-		if amount := deal.Gave.Amounts[currency]; amount > 0 {
+		if amount := gave[currency]; amount > 0 {
 			list = append(list, spending{subject: string(currency), most: most, amount: amount})
 		}
 	}
-	if copies := int64(len(deal.Gave.Cards)); budget.Cards > 0 && copies > 0 {
-		list = append(list, spending{subject: exchange.BudgetCards, most: budget.Cards, amount: copies})
+	if budget.Cards > 0 && copies > 0 {
+		list = append(list, spending{subject: exchange.BudgetCards, most: budget.Cards, amount: int64(copies)})
 	}
 	return list
 }
@@ -71,15 +72,15 @@ func (c exchangeCaps) use(rule *ruleset.Exchange, deal *exchange.Deal) (usage ex
 		count := c.limits.of(rule.ID, string(deal.Player))
 		usage.Limit = count.use(c.commit, limit.Per, limit.Times, deal.Times, "the player's limit")
 	}
-	for _, s := range spendings(rule.Budget, deal) {
+	for _, s := range spendings(rule.Budget, deal.Gave.Amounts, len(deal.Gave.Cards)) {
 		count := c.budgets.of(rule.ID, s.subject)
 		noteBudget(&usage, s.subject, count.use(c.commit, rule.Budget.Per, s.most, s.amount, "the budget of "+s.subject))
 	}
 	return usage
 }
 
-// undo uncounts a deal, and returns the tallies that its void must record.
-func (c exchangeCaps) undo(deal *exchange.Deal) (usage exchange.Usage) {
+// undo uncounts a deal, which has come to have some worth, and returns the tallies that its void must record.
+func (c exchangeCaps) undo(deal *exchange.Deal, worth reward.Worth) (usage exchange.Usage) {
 	position, err := strconv.ParseInt(strings.TrimPrefix(deal.Receipt, "exchange-"), 10, 64)
 	used := c.rules[deal.Exchange]
 	later := sort.Search(len(used), func(i int) bool { return used[i].position > position })
@@ -87,11 +88,16 @@ func (c exchangeCaps) undo(deal *exchange.Deal) (usage exchange.Usage) {
 		replay.Fail("it voids %.64q, which is no receipt of the exchange %.64q", deal.Receipt, deal.Exchange)
 	}
 	rule := used[later-1]
-	if rule.Limit != nil {
+	if rule.Limit != nil && !worth.Blocked {
 		usage.Limit = c.limits.of(rule.ID, string(deal.Player)).undo(position, deal.Times)
 	}
-	for _, s := range spendings(rule.Budget, deal) {
-		noteBudget(&usage, s.subject, c.budgets.of(rule.ID, s.subject).undo(position, s.amount))
+	for _, s := range spendings(rule.Budget, deal.Gave.Amounts, len(deal.Gave.Cards)) {
+		if s.subject != exchange.BudgetCards {
+			s.amount = worth.Amounts.WithStars(worth.Stars)[ruleset.CurrencyID(s.subject)]
+		}
+		if s.amount > 0 {
+			noteBudget(&usage, s.subject, c.budgets.of(rule.ID, s.subject).undo(position, s.amount))
+		}
 	}
 	return usage
 }

@@ -44,6 +44,7 @@ func Register(e *replay.Engine) Records {
 		trades     = &trades{Engine: e, levels: levels, limits: limits}
 		standings  = &standings{Engine: e, challenges: challenges, ladders: ladders, packs: packs, presences: presences}
 		webhooks   = &webhooks{Engine: e, all: map[string]*receiver{}}
+		debts      = newDebts(e)
 	)
 	e.Register(
 		&lifecycle{Engine: e, packs: packs, rules: rules, webhooks: webhooks},
@@ -57,6 +58,8 @@ func Register(e *replay.Engine) Records {
 		exchanges,
 		&counters{Engine: e, limits: limits, exchanges: exchanges, packs: packs},
 		seasons,
+		debts,
+		newRepricing(e, jobs, debts, limits, exchanges.caps),
 		&payments{Engine: e},
 		&duels{Engine: e, servers: servers, draws: draws, levels: levels, limits: limits},
 		&cardShop{Engine: e},

@@ -14,6 +14,8 @@ type jobs struct {
 	*replay.Engine
 	// open has the jobs with steps left.
 	open map[string]*openJob
+	// stepping is the job of which the command under replay is a step, if any.
+	stepping string
 }
 
 type openJob struct {
@@ -56,6 +58,7 @@ func (f *jobs) cancel() {
 }
 
 func (f *jobs) checkStep(replay.Sender) {
+	f.stepping = ""
 	switch {
 	case replay.Has[*commit.Refusal](f.Commit):
 		if e := replay.Peek[*commit.Refusal](f.Commit); e.Job != "" || e.Step != 0 {
@@ -72,6 +75,7 @@ func (f *jobs) step(name string, step int64) {
 	if f.Command != open.Kind && !strings.HasPrefix(f.Command, open.Kind+"-") {
 		replay.Fail("%s is no step of job %s, whose kind is %.64q", f.Command, name, open.Kind)
 	}
+	f.stepping = name
 	open.done++
 	if step != open.done {
 		replay.Fail("it is step %d of job %s, but step %d is next", step, name, open.done)

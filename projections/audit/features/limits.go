@@ -124,6 +124,16 @@ func startsAt(from calendar.Instant) func(limits.LiveEvent) bool {
 	return func(e limits.LiveEvent) bool { return e.CountsFrom == from }
 }
 
+// periodOf returns what a limit of a version counts now, and false if it does not apply.
+func periodOf(v *replay.Version, limit *ruleset.Limit, now calendar.Instant) (calendar.Period, bool) {
+	period := v.Period(limit.Window, now)
+	if limit.Window == ruleset.PerEvent {
+		event := v.Counted[slices.IndexFunc(v.Counted, func(e limits.LiveEvent) bool { return e.ID == limit.Event })]
+		period = calendar.Period{From: event.CountsFrom, Until: event.Until}
+	}
+	return period, period.Contains(now)
+}
+
 // room returns what the limit at an index of a version still allows, and false
 // if it does not apply now.
 func (u *usage) room(v *replay.Version, index int, now calendar.Instant) (int64, bool) {
@@ -131,12 +141,8 @@ func (u *usage) room(v *replay.Version, index int, now calendar.Instant) (int64,
 	if u.version == v.Number {
 		c = &u.counters[index]
 	}
-	period := v.Period(limit.Window, now)
-	if limit.Window == ruleset.PerEvent {
-		event := v.Counted[slices.IndexFunc(v.Counted, func(e limits.LiveEvent) bool { return e.ID == limit.Event })]
-		period = calendar.Period{From: event.CountsFrom, Until: event.Until}
-	}
-	if !period.Contains(now) {
+	period, on := periodOf(v, limit, now)
+	if !on {
 		return 0, false
 	}
 	if !c.known || c.from != period.From {

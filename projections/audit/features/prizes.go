@@ -82,7 +82,11 @@ func awardOutcome(e *prize.Voided) claims.Outcome {
 func (f *prizes) void() {
 	e := replay.Take[*prize.Voided](f.Commit)
 	p, r := f.Players.Heir(e.Player), reverse(f.Engine, e.Award, e.Void, awardOutcome(e))
-	r.takeAllBack(p, ledger.Prizes, replay.Goods(e.Amounts.WithStars(e.Stars), e.Cards...), 0)
+	gave := e.Amounts.WithStars(e.Stars)
+	if worth := e.Repriced; worth != nil {
+		gave = worth.Amounts.WithStars(worth.Stars)
+	}
+	r.takeAllBack(p, ledger.Prizes, replay.Goods(gave, e.Cards...), 0)
 	r.finish(p)
 	had := f.had.Of(p)
 	if i := slices.Index(*had, award{event: e.Event, prize: e.Prize, at: e.AwardedAt}); i >= 0 {

@@ -18,12 +18,14 @@ type Engine struct {
 	Players *Roster
 	Books   *Books
 	Open    *Activities
+	Journal Journal
 	// Summary lacks what only Finish works out.
 	Summary Summary
 
-	commands map[string]Handler
-	expiries map[string]func(commit.Event)
-	guards   []func(Sender)
+	commands  map[string]Handler
+	expiries  map[string]func(commit.Event)
+	guards    []func(Sender)
+	observers []func(commit.Event)
 }
 
 // New returns an engine that has no feature and has replayed nothing.
@@ -36,6 +38,7 @@ func New() *Engine {
 		Players:  players,
 		Books:    books,
 		Open:     &Activities{commit: c, players: players, books: books, all: map[string]Activity{}},
+		Journal:  Journal{InMemory: journalBytes},
 		commands: map[string]Handler{},
 		expiries: map[string]func(commit.Event){},
 	}
@@ -71,6 +74,11 @@ func (e *Engine) Apply(c *commit.Commit) (err error) {
 	e.Books.matchMovements()
 	if e.Rules != e.Version.Number && (e.Rules != e.began || e.began == 0) {
 		Fail("its header names rule-set version %d, but version %d is in force", e.Rules, e.Version.Number)
+	}
+	for _, event := range c.Events {
+		for _, observe := range e.observers {
+			observe(event)
+		}
 	}
 	e.Summary.Movements += int64(len(e.Movements))
 	e.Summary.Format, e.Summary.Mark, e.Summary.Until = c.Format, c.Mark(), c.At

@@ -20,14 +20,15 @@ const (
 	ByLedger
 )
 
-// Handler is an entry of a feature's list. Command, Expiry and Guard make one.
+// Handler is an entry of a feature's list. Command, Expiry, Guard and Observer make one.
 type Handler struct {
 	// name is that of a command, or the type of an expiry's event.
-	name   string
-	by     Sender
-	replay func()
-	expiry func(commit.Event)
-	guard  func(Sender)
+	name     string
+	by       Sender
+	replay   func()
+	expiry   func(commit.Event)
+	guard    func(Sender)
+	observer func(commit.Event)
 }
 
 // Command declares a command. Its replay must account for every event and
@@ -45,6 +46,9 @@ func Expiry[P commit.Event](replay func(P)) Handler {
 // Guard declares a check of every command of a server or an admin, refused or not.
 func Guard(check func(needs Sender)) Handler { return Handler{guard: check} }
 
+// Observer declares what is shown every event, once the rest of its commit has been checked.
+func Observer(observe func(commit.Event)) Handler { return Handler{observer: observe} }
+
 // Register adds features. It panics if two declare the same command or expiry.
 func (e *Engine) Register(features ...Feature) {
 	for _, feature := range features {
@@ -54,6 +58,8 @@ func (e *Engine) Register(features ...Feature) {
 				panic("replay: " + h.name + " is declared twice")
 			case h.guard != nil:
 				e.guards = append(e.guards, h.guard)
+			case h.observer != nil:
+				e.observers = append(e.observers, h.observer)
 			case h.expiry != nil:
 				e.expiries[h.name] = h.expiry
 			default:

@@ -6,7 +6,7 @@ import { freeze, grant, release, remove } from '../corrections.js';
 import { resetButton } from '../counters.js';
 import { h, joined } from '../dom.js';
 import { eraseButton } from '../erasure.js';
-import { amountOf, count, endOfMinute, number, stars, time, words } from '../format.js';
+import { amountOf, count, endOfMinute, goods, number, stars, time, words } from '../format.js';
 import { currency, link, realm, reference } from '../realm.js';
 import { standingActions, standingNotices } from '../standing.js';
 import { button, empty, field, filters, heading, linkButton, notice, panel, stats, table, tabs } from '../ui.js';
@@ -30,6 +30,7 @@ function standing(who, lastFreeze) {
   return [
     frozen && notice('info', h('strong', 'Frozen'), ' since ', time(frozen.since), ' by ', orderedBy(lastFreeze),
       frozen.until && [', until ', time(frozen.until)], frozen.reason ? [': ', h('bdi', frozen.reason)] : '.'),
+    who.debts && notice('warn', h('strong', 'Owes '), goods({ amounts: who.debts }), ' after a correction. Their income repays it.'),
     activity && notice('', h('strong', `Busy: ${activity.kind}`), ' ', reference(activity.id), ', until ', time(activity.expires_at), ' at the latest. ', activity.reason),
   ];
 }

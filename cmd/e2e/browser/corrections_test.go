@@ -1,0 +1,45 @@
+package browser
+
+import (
+	"testing"
+
+	"starledger/cmd/e2e/ledgertest"
+)
+
+func TestAnAdminSeesASlipsImpactAndCorrectsIt(t *testing.T) {
+	t.Parallel()
+	game := ledgertest.SmallGame().With("shop: {passwords: true}")
+	l := serve(t, game)
+	l.Register("ann", "bob")
+	l.Win("ann", 1, "S")
+	b := browse(t, l.URL)
+	b.signIn(l.Key)
+	b.click("Corrections")
+	b.sees("No corrections")
+
+	eval[bool](b, `Boolean(import('/console/assets/corrections/impact.js').then(({ impactOf }) =>
+		document.querySelector('main').append(impactOf({ based_on: 1, edits: [{ path: 'duels.stars.POW.S', value: '500' }] }))))`)
+	b.sees("This is a large change", "100.0 times as much", "would have played differently", "Expected cards")
+	b.look("impact")
+
+	l.Publish(game.Replacing("POW: {S: 5,", "POW: {S: 500,"))
+	l.Win("ann", 1, "S")
+	l.Win("bob", 1, "S")
+	l.Send("buy-card", `{"player":"bob","password":"00000004"}`).OK()
+	l.Send("publish-rules", `{"version":1}`).OK()
+	b.visit("corrections")
+	b.click("Correct a version", "Repay what is spent from later income")
+	b.fill("reason", "<b>A slip</b>")
+	b.click("Review")
+	b.sees("Version 2, as if version 1", "The largest differences", "395")
+	l.Player("ann").Has("stars", "505")
+	b.click("Correct")
+	b.sees("Finished", "What it did", "<b>A slip</b>")
+	b.look("correction")
+	l.Player("ann").Has("stars", "10")
+
+	b.click("With a shortfall")
+	b.await(`!document.querySelector('a[title=ann]')`)
+	b.click("bob")
+	b.sees("Owes", "395")
+}
