@@ -43,6 +43,8 @@ type viewer struct {
 	now   calendar.Instant
 	// staff may see shop passwords.
 	staff bool
+	// hidden are the settings that the caller may not see.
+	hidden []ruleset.Setting
 }
 
 // known returns the cards and currencies of every version that the realm has published.
@@ -85,6 +87,10 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 			}
 			return err
 		}
+		var hidden []ruleset.Setting
+		if !who.may(keyHolders.permission()) {
+			hidden = facts.Rulebook.Current().Rules.Hidden
+		}
 		var result any
 		err = s.readInTurn(ctx, c, who, params, func() error {
 			if p, ok := params.(dated); ok {
@@ -93,7 +99,7 @@ func (s *Server) serveRead(entry *read) echo.HandlerFunc {
 				}
 			}
 			return views.Read(ctx, facts.Mark.Position, func(reader *projections.Reader) (err error) {
-				result, err = entry.run(params, &viewer{Reader: reader, realm: r, now: r.Now(), staff: isStaff(who)})
+				result, err = entry.run(params, &viewer{Reader: reader, realm: r, now: r.Now(), staff: isStaff(who), hidden: hidden})
 				return err
 			})
 		})

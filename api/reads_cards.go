@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
 	"starledger/projections/cards"
+	"starledger/projections/odds"
 )
 
 // cardParam is a card's number or text id, in a path or a query.
@@ -64,6 +65,17 @@ var cardReads = []*read{
 			return ruleset.Card{}, err
 		}
 		return cards.Get(v.Reader, card, v.staff)
+	}),
+
+	defineRead(read{
+		id: "get-card-odds", path: "/cards/:card/odds", audience: everyone,
+		summary: "Who drops a card and which packs hold it, with each chance",
+	}, func(p *cardParams, v *viewer) (odds.CardOdds, error) {
+		card, err := v.card(p.Card)
+		if err != nil {
+			return odds.CardOdds{}, err
+		}
+		return odds.OfCard(v.Reader, card)
 	}),
 
 	defineRead(read{

@@ -37,6 +37,12 @@ type endedSeasonParams struct {
 	Season string `json:"season" maxLength:"16" pattern:"^[ -~]*$" patternDescription:"printable ASCII" doc:"A month such as 2027-01, or a week."`
 }
 
+type ladderSearchParams struct {
+	SeasonParams
+	Q     string `json:"q" minLength:"1" maxLength:"100" doc:"The starts of some words of a name. Case, accents and punctuation are ignored."`
+	Limit int    `json:"limit,omitzero" minimum:"1" maximum:"100" default:"25" doc:"The most players to give."`
+}
+
 var rankingReads = []*read{
 	defineRead(read{
 		id: "list-ladders", path: "/ladders", audience: everyone,
@@ -67,6 +73,13 @@ var rankingReads = []*read{
 		summary: "A season of a ladder as it ended, with the prizes paid",
 	}, func(p *endedSeasonParams, v *viewer) (seasons.EndedSeason, error) {
 		return seasons.Get(v.Reader, p.Ladder, p.Season)
+	}),
+
+	defineRead(read{
+		id: "search-ladder", path: "/ladders/:ladder/search", audience: everyone,
+		summary: "The ranked players of a season whose name matches a text",
+	}, func(p *ladderSearchParams, v *viewer) (rankings.FoundStandings, error) {
+		return rankings.Search(v.Reader, p.Ladder, p.Season, p.Q, cmp.Or(p.Limit, defaultFound), v.now)
 	}),
 
 	defineRead(read{

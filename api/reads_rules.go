@@ -27,7 +27,7 @@ var ruleReads = []*read{
 		params:  reflect.TypeFor[rulesParams](), result: reflect.TypeFor[rules.PublishedRules](),
 		run: func(params any, v *viewer) (any, error) {
 			stored, err := rules.Find(v.Reader, params.(*rulesParams).Version)
-			return rulesAnswer{stored: stored, toStaff: v.staff, kept: projections.Memory[keptRules](v.Reader)}, err
+			return rulesAnswer{stored: stored, toStaff: v.staff, hidden: v.hidden, kept: projections.Memory[keptRules](v.Reader)}, err
 		},
 	},
 
@@ -36,6 +36,13 @@ var ruleReads = []*read{
 		summary: "Every currency that the realm has had, with its name and decimals",
 	}, func(_ *struct{}, v *viewer) (rules.Currencies, error) {
 		return rules.ListCurrencies(v.Reader, v.known())
+	}),
+
+	defineRead(read{
+		id: "get-calendar", path: "/calendar", audience: everyone,
+		summary: "The realm's time, and when each window of its limits next resets",
+	}, func(_ *struct{}, v *viewer) (rules.RealmCalendar, error) {
+		return rules.CalendarAt(v.Reader, v.now)
 	}),
 
 	defineRead(read{

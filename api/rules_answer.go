@@ -7,11 +7,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
+	"starledger/aggregates/ruleset"
 	"starledger/projections/rules"
 )
 
 // maxKeptRules is how many encoded rule sets a realm keeps: the current version for
-// staff and for others, and two more.
+// staff, for servers and for readers without a key, and one more.
 const maxKeptRules = 4
 
 // rulesAnswer is the answer of get-rules, which may have many megabytes. It is encoded
@@ -19,6 +20,7 @@ const maxKeptRules = 4
 type rulesAnswer struct {
 	stored  rules.Stored
 	toStaff bool
+	hidden  []ruleset.Setting
 	kept    *keptRules
 }
 
@@ -32,6 +34,7 @@ type keptAnswer struct {
 	// publication has the digest and the time, which tell versions of one number apart after a restore.
 	publication rules.Publication
 	toStaff     bool
+	hidden      []ruleset.Setting
 	encode      func() (publicAnswer, error)
 }
 
@@ -48,7 +51,7 @@ func (a rulesAnswer) send(c echo.Context) error {
 }
 
 func (a rulesAnswer) encode() (publicAnswer, error) {
-	published, err := a.stored.Show(a.toStaff)
+	published, err := a.stored.Show(a.toStaff, a.hidden)
 	if err != nil {
 		return publicAnswer{}, err
 	}
@@ -61,9 +64,9 @@ func (a rulesAnswer) encode() (publicAnswer, error) {
 func (k *keptRules) find(a rulesAnswer, makeRoom func() error) (func() (publicAnswer, error), error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	found := keptAnswer{publication: a.stored.Publication, toStaff: a.toStaff}
+	found := keptAnswer{publication: a.stored.Publication, toStaff: a.toStaff, hidden: a.hidden}
 	i := slices.IndexFunc(k.answers, func(kept keptAnswer) bool {
-		return kept.publication == found.publication && kept.toStaff == found.toStaff
+		return kept.publication == found.publication && kept.toStaff == found.toStaff && slices.Equal(kept.hidden, found.hidden)
 	})
 	if i >= 0 {
 		found = k.answers[i]

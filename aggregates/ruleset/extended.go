@@ -10,6 +10,7 @@ func (r *RuleSet) Extended() bool {
 		(r.WelcomePack != nil && r.WelcomePack.Guarantee != "") ||
 		(r.Trades != nil && r.Trades.extended()) ||
 		r.Snapshots != nil ||
+		len(r.Hidden) > 0 ||
 		(r.Starter != nil && r.Starter.WaitForStyle) ||
 		(r.Matches != nil && r.Matches.extended()) ||
 		(r.Freeze != nil && hasSubcommand(r.Freeze.AllowedCommands)) ||

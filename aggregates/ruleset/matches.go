@@ -92,7 +92,7 @@ type Ladder struct {
 	// PairWinsPerDay is nil if there is no cap.
 	PairWinsPerDay *int `json:"pair_wins_per_day,omitzero" doc:"The most counted wins between two players in a day. Absent for no cap."`
 	// SameIPStreak is zero if no flag is ever raised.
-	SameIPStreak int `json:"same_ip_streak" doc:"The matches in a row on one address that flag a pair, or 0 for never."`
+	SameIPStreak int `json:"same_ip_streak" doc:"The matches in a row on one address that flag a pair. 0 for never, or if hidden."`
 	// QueueOnly leaves out matches that began with a challenge.
 	QueueOnly     bool `json:"queue_only" doc:"True if matches from challenges do not count."`
 	RequireReplay bool `json:"require_replay" doc:"True if matches without a replay do not count."`

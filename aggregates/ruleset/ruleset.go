@@ -43,6 +43,8 @@ type RuleSet struct {
 	Deck        *Deck      `json:"deck,omitzero" doc:"The decks that players may set. If absent, starter says."`
 	Snapshots   *Snapshots `json:"snapshots,omitzero" doc:"The settings of stored inventories. Absent for the defaults."`
 
+	Hidden []Setting `json:"hidden,omitempty" enum:"same_ip_streak,quit_commands" doc:"The settings that are emptied for a reader without a key."`
+
 	// CardNumbers has the number of each text id. IndexCards makes it from Cards.
 	CardNumbers map[string]CardID `json:"-"`
 }

@@ -120,7 +120,7 @@ func (l *loader) ruleSet() {
 	sections, ok := l.rulesFile().mapping(
 		"timezone", "encoding", "season", "public", "cards", "stars", "duels", "limits", "events", "starter",
 		"welcome_pack", "shop", "level", "trades", "matches", "wagers", "ladders", "freeze",
-		"currencies", "rarities", "exchanges", "deck", "snapshots")
+		"currencies", "rarities", "exchanges", "deck", "snapshots", "hidden")
 	if !ok {
 		return
 	}
@@ -130,6 +130,7 @@ func (l *loader) ruleSet() {
 	r.Timezone = sections.get("timezone").zone(calendar.UTC)
 	r.Season = choice(sections.get("season"), ruleset.Monthly, ruleset.Monthly, ruleset.Weekly, ruleset.NoSeasons)
 	r.Public = sections.get("public").boolean(false)
+	r.Hidden = choices(sections.get("hidden"), ruleset.SameIPStreak, ruleset.QuitCommands)
 	r.Stars = readStars(sections.get("stars"))
 	r.Currencies = readCurrencies(sections.get("currencies"))
 	r.OwnRarities = readRarities(sections.get("rarities"))

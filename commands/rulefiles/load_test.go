@@ -96,7 +96,7 @@ func TestSectionsStandAlone(t *testing.T) {
 
 func TestSampleUsesEverySection(t *testing.T) {
 	r := mustLoad(t, sample.Files())
-	extensions := []string{"Currencies", "OwnRarities", "Exchanges", "Deck", "Snapshots", "CardNumbers"}
+	extensions := []string{"Currencies", "OwnRarities", "Exchanges", "Deck", "Snapshots", "Hidden", "CardNumbers"}
 	for field, value := range reflect.ValueOf(*r).Fields() {
 		if value.IsZero() && !slices.Contains(extensions, field.Name) {
 			t.Errorf("the sample leaves out %s", field.Name)

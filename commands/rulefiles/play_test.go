@@ -20,6 +20,7 @@ func TestEachSettingOfPlayIsOptInAndSurvivesBeingWritten(t *testing.T) {
 		{"matches: {allowed_commands: [cmi]}", "matches: {allowed_commands: [/CMI  Msg]}", "matches.allowed_commands"},
 		{"freeze: {allowed_commands: [cmi]}", "freeze: {allowed_commands: [cmi msg]}", "freeze.allowed_commands"},
 		{"snapshots: {max_bytes: 32768}", "snapshots: {max_bytes: 65536}", "snapshots"},
+		{"hidden: []", "hidden: [quit_commands]", "hidden"},
 		{rated + "}]", rated + ", min_matches: 5}]", "min_matches"},
 		{rated + "}]", rated + ", idle_period: 7d}]", "idle_period"},
 		{rated + "}]", rated + ", rate_draws: true}]", "rate_draws"},

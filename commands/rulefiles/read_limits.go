@@ -1,8 +1,6 @@
 package rulefiles
 
 import (
-	"slices"
-
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/ruleset"
 )
@@ -97,10 +95,5 @@ func readSources(v value) []ruleset.Source {
 	if v.emptyList() {
 		v.fault("the list is empty; use duel, trade or both")
 	}
-	var sources []ruleset.Source
-	for _, item := range v.list(ruleset.MaxEntries) {
-		sources = append(sources, choice(item, "", ruleset.SourceDuel, ruleset.SourceTrade))
-	}
-	slices.Sort(sources)
-	return slices.Compact(sources)
+	return choices(v, ruleset.SourceDuel, ruleset.SourceTrade)
 }

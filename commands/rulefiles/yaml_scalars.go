@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -88,6 +89,15 @@ func choice[S ~string](v value, fallback S, options ...S) S {
 	return scalar(v, spelling.List(options, "or"), fallback, "", func(text string) (S, error) {
 		return parseChoice(text, options)
 	})
+}
+
+// choices reads a list of some of the options. It is sorted, and has each once.
+func choices[S ~string](v value, options ...S) (chosen []S) {
+	for _, item := range v.list(ruleset.MaxEntries) {
+		chosen = append(chosen, choice(item, "", options...))
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen)
 }
 
 func parseChoice[S ~string](text string, options []S) (S, error) {

@@ -27,6 +27,7 @@ type Receipt struct {
 	PlayerSeed string       `json:"player_seed"`
 	Kind       string       `json:"kind"`
 	Rules      int          `json:"rules"`
+	Outcome    string       `json:"outcome"`
 	PackTerms
 	// Tables is nil in the full form.
 	Tables [][]draw.Entry `json:"tables"`

@@ -58,6 +58,9 @@ func (c *receiptCheck) checkDraw() error {
 	if len(r.Tables) > 0 && len(r.Picks) > maxCompactPicks {
 		return fmt.Errorf("it has %d picks, and no draw has more than %d", len(r.Picks), maxCompactPicks)
 	}
+	if len(r.Picks) > 0 && !slices.Contains([]string{"", "win", "drawn"}, r.Outcome) {
+		return fmt.Errorf("its outcome is %.32q, which draws nothing, but it has a pick", r.Outcome)
+	}
 	c.rewind()
 	c.say("Draw %q, with the player seed %q", r.Draw, r.PlayerSeed)
 	c.say("Secret      %s", r.Secret)

@@ -53,6 +53,7 @@ func TestAReceiptIsCheckedStepByStep(t *testing.T) {
 		{`"table"`, `"other"`, Promise{}, "table is empty"},
 		{`"chosen":5`, `"chosen":5,"leaves":true`, Promise{}, "mixes the full and the compact form"},
 		{`"chosen":5`, `"chosen":5,"table_index":0`, Promise{}, "mixes the full and the compact form"},
+		{`"picks"`, `"outcome":"loss","picks"`, Promise{}, "which draws nothing, but it has a pick"},
 		{`"picks"`, `"tables":[],"picks"`, Promise{}, "mixes the full and the compact form"},
 	} {
 		got := checked(t, strings.Replace(workedReceipt, c.old, c.replacement, 1), c.promise)

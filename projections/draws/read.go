@@ -6,6 +6,7 @@ import (
 	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/draw"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/ruleset"
 	"starledger/projections"
 	"starledger/projections/rules"
@@ -51,14 +52,15 @@ func rebuildPicks(r *projections.Reader, receipt *CompactReceipt, build func(*ru
 }
 
 func duelReceipt(r *projections.Reader, receipt *CompactReceipt) (bool, error) {
-	var commitment, secret, odds string
+	var commitment, secret, odds, allowed string
 	var card int64
 	found, err := r.One(`
 		select s.rules, s.opponent, s.commitment, coalesce(s.renewed_at, s.at), e.at, coalesce(e.outcome, ''),
-			coalesce(e.secret, ''), e.player_seed, coalesce(e.odds, ''), coalesce(e.card, 0)
+			coalesce(e.secret, ''), e.player_seed, coalesce(e.odds, ''), coalesce(e.card, 0),
+			coalesce(e.rank, ''), coalesce(e.axis, ''), s.allowance, (select v.at from voids v where v.subject = s.duel)
 		from duel_starts s left join duel_ends e on e.duel = s.duel where s.duel = $1`, []any{receipt.Draw},
 		&receipt.Rules, &receipt.Opponent, &commitment, &receipt.CommittedAt, &receipt.RevealedAt, &receipt.Outcome,
-		&secret, &receipt.PlayerSeed, &odds, &card)
+		&secret, &receipt.PlayerSeed, &odds, &card, &receipt.Rank, &receipt.Axis, &allowed, &receipt.VoidedAt)
 	if !found {
 		return false, err
 	}
@@ -66,10 +68,13 @@ func duelReceipt(r *projections.Reader, receipt *CompactReceipt) (bool, error) {
 	if err := receipt.Commitment.UnmarshalText([]byte(commitment)); err != nil || receipt.RevealedAt == nil {
 		return true, err
 	}
-	if err := receipt.reveal(secret); err != nil || card == 0 {
+	if err := receipt.reveal(secret); err != nil || receipt.Outcome != duel.Win {
 		return true, err
 	}
-	if err := projections.FromJSON(odds, &receipt.Odds); err != nil {
+	var allowance limits.Allowance
+	err = errors.Join(projections.FromJSON(allowed, &allowance), projections.FromJSON(odds, &receipt.Odds))
+	receipt.BlockedBy = allowance.BlockedBy
+	if err != nil || card == 0 {
 		return true, err
 	}
 	return true, rebuildPicks(r, receipt, func(rules *ruleset.RuleSet) CompactPicks {

@@ -29,9 +29,14 @@ type Header struct {
 
 	RevealedAt *calendar.Instant `json:"revealed_at,omitzero" doc:"When the secret became known. Absent until the draw is over."`
 	Outcome    duel.Outcome      `json:"outcome,omitzero" enum:"win,loss,abandoned,expired,cancelled,drawn,withdrawn" doc:"How it ended. A starter deck has none."`
-	Odds       *duel.Odds        `json:"odds,omitzero" doc:"The pool and adjustments that made the table."`
+	Odds       *duel.Odds        `json:"odds,omitzero" doc:"The pool and adjustments that made the table, or that left it empty."`
 	Secret     *draw.Secret      `json:"secret,omitzero" doc:"The secret, in hex. Absent until the draw is over."`
 	PlayerSeed *string           `json:"player_seed,omitzero" doc:"What the player added, or empty. Absent until the draw is over."`
+
+	Rank      ruleset.Rank      `json:"rank,omitzero" enum:"S,A,B,C,D" doc:"For a duel that was won, the rank that the game reported."`
+	Axis      ruleset.Axis      `json:"axis,omitzero" enum:"POW,TEC" doc:"For a duel that was won, the axis that the game reported."`
+	BlockedBy []string          `json:"blocked_by,omitempty" doc:"For a win that paid nothing, the ids of the limits that were reached."`
+	VoidedAt  *calendar.Instant `json:"voided_at,omitzero" doc:"When the duel was voided, if it was. That does not change its draw."`
 	// Legend has only the cards that the player got.
 	ruleset.Legend
 }

@@ -66,15 +66,21 @@ func Find(r *projections.Reader, number int) (s Stored, err error) {
 	return s, err
 }
 
-// Show returns the version with its changes.
-func (s Stored) Show(withPasswords bool) (PublishedRules, error) {
+// Show returns the version with its changes, both without the hidden settings.
+func (s Stored) Show(withPasswords bool, hidden []ruleset.Setting) (PublishedRules, error) {
 	published := PublishedRules{Publication: s.Publication, Rules: *s.Rules}
 	if !withPasswords {
 		published.Rules = *s.Rules.WithoutPasswords()
 		published.Digest = ""
 	}
 	published.Timezone = s.Rules.Timezone.Standard()
+	if len(hidden) > 0 {
+		published.Rules = *published.Rules.Hiding(hidden)
+	}
 	err := json.Unmarshal([]byte(s.changes), &published.Changes)
+	for i, change := range published.Changes {
+		published.Changes[i] = change.Hiding(hidden)
+	}
 	return published, err
 }
 

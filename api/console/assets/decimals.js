@@ -6,13 +6,15 @@
  * Shows an amount with its decimals, as 1,308.36 for 130836 and 2.
  * @param {number} amount
  * @param {number} decimals
+ * @param {string} [locale]
  * @returns {string}
  */
-export function showAmount(amount, decimals) {
+export function showAmount(amount, decimals, locale = 'en-GB') {
   const digits = BigInt(Math.abs(amount)).toString().padStart(decimals + 1, '0');
   const point = digits.length - decimals;
-  const whole = BigInt(digits.slice(0, point)).toLocaleString('en-GB');
-  return `${amount < 0 ? '−' : ''}${whole}${decimals ? `.${digits.slice(point)}` : ''}`;
+  const whole = BigInt(digits.slice(0, point)).toLocaleString(locale);
+  const mark = (0.5).toLocaleString(locale)[1];
+  return `${amount < 0 ? '−' : ''}${whole}${decimals ? mark + digits.slice(point) : ''}`;
 }
 
 /**

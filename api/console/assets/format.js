@@ -1,40 +1,56 @@
 // Numbers, times and rules in words. Times are in the realm's zone, as its limits are.
 
+import { Problem } from './api.js';
 import { showAmount } from './decimals.js';
 import { h, joined } from './dom.js';
 import { card, cardName, currency, realm } from './realm.js';
+import { locale, t } from './texts.js';
 
-const LOCALE = 'en-GB';
+export const USUAL_RARITIES = ['common', 'uncommon', 'rare', 'very_rare'];
 const formats = new Map();
 
 function inZone(options, timeZone = realm.rules?.timezone ?? 'UTC') {
-  const key = JSON.stringify([options, timeZone]);
-  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(LOCALE, { ...options, hourCycle: 'h23', timeZone }));
+  const key = JSON.stringify([locale, options, timeZone]);
+  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(locale, { ...options, hourCycle: 'h23', timeZone }));
   return formats.get(key);
 }
 
-export const number = (n) => n.toLocaleString(LOCALE);
+export const number = (n) => n.toLocaleString(locale);
 export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** Turns a code such as duel_reward or start-duel into words. */
 export const words = (code) => sentence(code.replace(/[_-]/g, ' '));
+/** A game's own rarities keep the names that it gave them. */
+export const rarityName = (code) => (!realm.rules?.rarities && USUAL_RARITIES.includes(code) ? t(`rarity.${code}`) : words(code));
+
+/** An error as a sentence. The ledger's own details are English, so another language goes by the status. */
+export function explain(error) {
+  if (!(error instanceof Problem) || locale.startsWith('en')) return sentence(error.message);
+  const kind = { 0: 'unreachable', 400: 'invalid', 404: 'notFound', 429: 'busy' }[error.status] ?? 'other';
+  return t(`error.${kind}`, { status: error.status });
+}
 
 export function percent(part, whole) {
   const share = whole ? part / whole : 0;
   const digits = share > 0 && share < 0.0001 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2 };
-  return share.toLocaleString(LOCALE, { style: 'percent', ...digits });
+  return share.toLocaleString(locale, { style: 'percent', ...digits });
 }
 
-export const stars = (n) => h('span', number(n), '\u00a0', h('span.star', { role: 'img', 'aria-label': 'stars' }, '★'));
-export const amountOf = (id, n) => showAmount(n, currency(id).decimals);
+export const stars = (n) => h('span', number(n), '\u00a0', h('span.star', { role: 'img', 'aria-label': t('word.stars') }, '★'));
+export const amountOf = (id, n) => showAmount(n, currency(id).decimals, locale);
 export const money = (id, n) => (id === 'stars' ? stars(n) : h('span', amountOf(id, n), '\u00a0', h('bdi', currency(id).name)));
 export const signed = (n, id) => h('span', { class: n < 0 ? 'bad' : 'good' }, n < 0 ? '−' : '+', amountOf(id, Math.abs(n)));
 export const asset = (name) => (name.startsWith('card:') ? card(Number(name.slice('card:'.length))) : h('bdi', currency(name).name));
 
-/** Currencies and cards, such as those of a movement. Many cards are only counted. */
-export function goods({ stars: inStars, amounts = {}, cards = [], currency: moved, amount }, most = 6) {
+/**
+ * Currencies and cards, such as those of a movement. Many cards are only counted.
+ * @param {any} goods
+ * @param {number} [most]
+ * @param {(id: number) => unknown} [name]
+ */
+export function goods({ stars: inStars, amounts = {}, cards = [], currency: moved, amount }, most = 6, name = cardName) {
   const copies = [...Map.groupBy(cards, (id) => id)];
-  const named = copies.length > most ? [count(cards.length, 'card')] : copies.map(([id, all]) => h('bdi', typeof id === 'string' ? id : cardName(id), all.length > 1 && ` ×${all.length}`));
+  const named = copies.length > most ? [t('word.cards', { n: cards.length })] : copies.map(([id, all]) => h('bdi', typeof id === 'string' ? id : name(id), all.length > 1 && ` ×${all.length}`));
   const held = [['stars', inStars], [moved, amount], ...Object.entries(amounts).sort()].filter(([, n]) => n > 0);
   return joined([...held.map(([id, n]) => money(id, n)), ...named]);
 }
@@ -42,16 +58,7 @@ export function goods({ stars: inStars, amounts = {}, cards = [], currency: move
 /** A price or a fee, in stars and in other currencies. */
 export function cost(inStars, amounts) {
   const all = goods({ stars: inStars, amounts });
-  return all.length ? all : realm.rules.stars ? stars(0) : 'Free';
-}
-
-/** One side of an exchange's rule. */
-export function exchangeSide({ up_to: open = {}, choice, ...fixed } = {}) {
-  const parts = goods(fixed);
-  return joined([
-    parts.length > 0 && parts, ...Object.entries(open).sort().map(([id, most]) => h('span', 'up to ', money(id, most))),
-    choice && count(choice.count, `${words(choice.rarity).toLowerCase()} card`),
-  ]);
+  return all.length ? all : realm.rules.stars ? stars(0) : t('word.free');
 }
 
 export const perWindow = (per) => (per ? `per ${per}` : 'in all');
@@ -61,6 +68,7 @@ const CLOCK = { hour: '2-digit', minute: '2-digit' };
 const timeIn = (options) => (at) => at && h('time', { datetime: at, title: at }, inZone(options).format(new Date(at)));
 
 export const time = timeIn({ ...DATE, ...CLOCK });
+export const zonedTime = timeIn({ ...DATE, ...CLOCK, timeZoneName: 'short' });
 export const exactTime = timeIn({ ...DATE, ...CLOCK, second: '2-digit', timeZoneName: 'short' });
 export const clock = timeIn({ ...CLOCK, second: '2-digit' });
 export const day = (name) => inZone({ day: 'numeric', month: 'short' }, 'UTC').format(new Date(name));
@@ -96,10 +104,11 @@ export function instantOf(wall, plus = 0) {
 export const endOfMinute = (wall) => instantOf(wall, 59_999);
 
 export function limitTitle(limit) {
-  let what = { duels: 'Duels with a reward', cards: 'Cards', stars: 'Stars' }[limit.measure];
-  if (limit.card) what = `Copies of ${cardName(limit.card)}`;
-  if (limit.rarity) what = `${words(limit.rarity)} cards`;
-  return `${what} ${limit.window === 'event' ? `during ${limit.event ?? 'the event'}` : `per ${limit.window}`}`;
+  let amount = t(`measure.${limit.measure}`);
+  if (limit.card) amount = t('limits.ofCard', { card: cardName(limit.card) });
+  if (limit.rarity) amount = t('limits.ofRarity', { rarity: rarityName(limit.rarity) });
+  if (limit.window === 'event') return t('limits.during', { amount, event: limit.event ?? t('limits.theEvent') });
+  return t(`per.${limit.window}`, { amount });
 }
 
 export const matchFormat = (match) => `${match.mode}, best of ${match.best_of}`;

@@ -2,13 +2,15 @@
 
 import { loadSession, may, mayEnter, path, session } from './api.js';
 import { fill, h } from './dom.js';
-import { sentence } from './format.js';
+import { explain } from './format.js';
 import { frame } from './frame.js';
+import { chooseLanguage } from './language.js';
 import { enterRealm, go, loadRules } from './realm.js';
+import { locale, t } from './texts.js';
 import { button, heading, panel } from './ui.js';
 
 // A route is [path, module in pages/, its function, who may see it, the menu's entry].
-const routes = [
+export const routes = [
   ['', 'overview', 'overview', 'staff'],
   ['players', 'players', 'players', 'staff'],
   ['players/*', 'player', 'playerPage', 'staff'],
@@ -38,12 +40,15 @@ const routes = [
   ['log/*', 'log', 'commit', 'staff'],
   ['trace', 'trace', 'trace', 'staff'],
   ['export', 'export', 'exportPage', 'staff'],
-  ['rules', 'rules', 'rules', 'public'],
-  ['odds', 'odds', 'odds', 'public'],
-  ['packs', 'packs', 'packs', 'public'],
-  ['cards', 'odds', 'cards', 'public'],
-  ['ladders', 'ladders', 'ladders', 'public'],
-  ['check', 'check', 'check', 'public'],
+  ['wiki', 'public/home', 'home', 'public'],
+  ['rules', 'public/rules', 'rules', 'public'],
+  ['odds', 'public/odds', 'odds', 'public'],
+  ['packs', 'public/packs', 'packs', 'public'],
+  ['cards', 'public/cards', 'cards', 'public'],
+  ['cards/*', 'public/card', 'card', 'public'],
+  ['starter', 'public/starter', 'starter', 'public'],
+  ['ladders', 'public/ladders', 'ladders', 'public'],
+  ['check', 'public/check', 'check', 'public'],
 ];
 
 /** The pages that still help while the views, and so the rules, cannot be read. */
@@ -58,27 +63,38 @@ let shownPath;
 const trouble = (title, help, action) => [heading(title), panel(null, h('div.empty', h('p', help.replace(/\.?$/, '.')), action && h('div', action)))];
 
 function troubleFor(error) {
-  if (error.status === 404 || error instanceof URIError) return trouble('Not found', sentence(error.message), button('Go back', () => history.back()));
-  if (error.status === 400) return trouble('That cannot be shown', sentence(error.message), button('Go back', () => history.back()));
-  return trouble('This page could not be loaded', sentence(error.message), button('Try again', () => go()));
+  const back = button(t('trouble.back'), () => history.back());
+  if (error.status === 404 || error instanceof URIError) return trouble(t('trouble.notFound'), explain(error), back);
+  if (error.status === 400) return trouble(t('trouble.invalid'), explain(error), back);
+  return trouble(t('trouble.failed'), explain(error), button(t('trouble.again'), () => go()));
 }
 
 async function signInPage(why) {
+  chooseLanguage(false);
   if (signedOut) why = 'You were signed out: the key was revoked, or the session has ended.';
   return { content: await (await import('./pages/signin.js')).signInPage(why) };
 }
 
 /** Returns {content, section}. Without a section, the page stands alone. */
 async function resolve(signal) {
-  if (!sessionKnown) await loadSession();
+  if (!sessionKnown) {
+    chooseLanguage(true);
+    await loadSession();
+  }
   sessionKnown = true;
   if (location.pathname === '/') {
     if (!session.role) return signInPage();
     history.replaceState(null, '', path`/realms/${session.realm ?? 'main'}/`);
   }
-  const [realm, first = '', id, ...rest] = location.pathname.split('/').slice(2).filter(Boolean).map(decodeURIComponent);
+  const [realm, named = '', id, ...rest] = location.pathname.split('/').slice(2).filter(Boolean).map(decodeURIComponent);
+  // The realm's own address is the overview to its staff, and the wiki to everyone else.
+  const first = named || (mayEnter(realm) || signedOut ? '' : 'wiki');
   const route = !rest.length && routes.find(([pattern]) => pattern === (id ? `${first}/*` : first));
-  if (!realm || !route) return { content: trouble('Not found', 'The console has no such page.', h('a.button', { href: '/' }, 'Go to the start')) };
+  chooseLanguage(route ? route[3] === 'public' : !session.role);
+  if (!realm || !route) {
+    const start = h('a.button', { href: realm ? path`/realms/${realm}/` : '/' }, t('trouble.start'));
+    return { content: trouble(t('trouble.notFound'), t('trouble.noPage'), start) };
+  }
 
   const [, module, name, audience, section = first] = route;
   const otherRealm = session.role && `Your key is for the realm ${session.realm}. Sign in with a key for ${realm}.`;
@@ -120,6 +136,7 @@ async function show() {
   if (!outer.isConnected) fill(app, outer);
   const main = fill(app.querySelector('main'), content);
   main.setAttribute('aria-busy', 'false');
+  document.documentElement.lang = locale;
   document.title = `${main.querySelector('h1').firstChild.textContent} · starledger`;
   const kept = samePage && !focused.isConnected && twinOf(focused, main);
   (kept || main.querySelector('[autofocus]') || (shownPath && main.querySelector('h1')) || null)?.focus({ preventScroll: true });

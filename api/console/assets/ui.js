@@ -2,7 +2,7 @@
 
 import { queryOf } from './api.js';
 import { fill, h } from './dom.js';
-import { number, sentence, words } from './format.js';
+import { explain, number, words } from './format.js';
 import { go, pageURL } from './realm.js';
 
 const TOAST_MS = 6000;
@@ -21,7 +21,7 @@ export const notice = (tone, ...children) => h('div.notice', { class: tone, role
 export const empty = (title, help) => h('div.empty', h('strong', title), help && h('span', help));
 export const button = (text, onclick, kind) => h('button', { type: 'button', class: kind, onclick }, text);
 export const linkButton = (to, text, params, kind) => h('a.button', { href: pageURL(to, params), class: kind }, text);
-export const failure = (error) => notice('bad', sentence(error.message).replace(/\.?$/, '.'));
+export const failure = (error) => notice('bad', explain(error).replace(/\.?$/, '.'));
 
 const tones = {
   win: 'good', settled: 'good', finished: 'good', open: 'info', playing: 'info', voided: 'bad',
@@ -29,7 +29,7 @@ const tones = {
 };
 
 /** An outcome, a status or a rarity. */
-export const tag = (code) => badge(words(code), Object.hasOwn(tones, code) && tones[code]);
+export const tag = (code, text = words(code)) => badge(text, Object.hasOwn(tones, code) && tones[code]);
 
 /** Pairs of a label and a value. A pair without a value is left out. */
 export const facts = (...pairs) =>

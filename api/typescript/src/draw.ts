@@ -1,5 +1,6 @@
 // The arithmetic is that of the console's page, so the two cannot disagree.
 
+import { checkClaims, isUnexplained, versionDoubt, wasMade } from '../../console/assets/draw/claims.js';
 import { followCounter } from '../../console/assets/draw/counter.js';
 import { type PackReceipt, keptPromises } from '../../console/assets/draw/packs.js';
 import { readReceipt, replay } from '../../console/assets/draw/replay.js';
@@ -39,8 +40,6 @@ export interface DrawCheck {
 type AnyReceipt = CompactReceipt & PackReceipt;
 type Finding = Omit<DrawStep, 'name'>;
 
-const KINDS_IN_IDS = ['duel', 'pack', 'welcome', 'starter'];
-
 const unchecked = (detail: string): Finding => ({ outcome: 'unchecked', detail });
 const fails = (detail: string): Finding => ({ outcome: 'fails', detail });
 
@@ -77,10 +76,9 @@ export async function checkDraw(ledger: Ledger, known: KnownDraw): Promise<DrawC
 
 /** The steps that need only the receipt, and what the player knows. */
 function ownSteps(receipt: AnyReceipt, known: KnownDraw): DrawStep[] {
-  const named = receipt.draw.split('-')[0];
   const steps: DrawStep[] = [
     { name: 'receipt', ...compare('the draw', receipt.draw, known.draw) },
-    { name: 'receipt', ...compare('the kind', receipt.kind, KINDS_IN_IDS.includes(named) ? named : receipt.kind) },
+    { name: 'receipt', ...attempt(() => checkClaims(receipt)) },
     known.commitment
       ? { name: 'commitment', ...compare('the commitment', receipt.commitment, known.commitment.toLowerCase()) }
       : { name: 'commitment', ...unchecked('without it, only the ledger says that the secret was fixed before play') },
@@ -121,7 +119,7 @@ class Checker {
     } catch (error) {
       return { steps: [{ name: 'receipt', ...fails((error as Error).message) }] };
     }
-    if (receipt.picks.length) steps.push({ name: 'tables', ...(await this.#tables(receipt)) });
+    if (receipt.picks.length || wasMade(receipt)) steps.push({ name: 'tables', ...(await this.#tables(receipt)) });
     return { receipt, steps };
   }
 
@@ -142,11 +140,12 @@ class Checker {
     if (receipt.kind === 'wager') return unchecked("a random wager draws from a player's vault, which is not public");
     const rules = await this.#version(receipt.rules);
     if (!rules) return fails(`there is no version ${receipt.rules} of the rules`);
+    if (isUnexplained(receipt)) return unchecked('the win gave no card, and the receipt does not say why');
     const finding = attempt(() => checkTables(receipt, rules));
-    if (finding.outcome === 'holds' && !(await this.#wasInForce(receipt))) {
-      return unchecked(`by the receipt's own times, version ${receipt.rules} was not the one in force`);
-    }
-    return finding;
+    if (finding.outcome === 'fails') return finding;
+    this.#published ??= (await this.#ledger.read('rules/versions', { limit: 1000 })).items;
+    const doubt = versionDoubt(receipt, this.#published);
+    return doubt ? unchecked(doubt) : finding;
   }
 
   async #version(version: number): Promise<object | undefined> {
@@ -157,13 +156,5 @@ class Checker {
       if (!(error instanceof Problem && error.code === 'unknown_version')) throw error;
     }
     return this.#rules.get(version);
-  }
-
-  /** A duel keeps the version that it began with. */
-  async #wasInForce(receipt: AnyReceipt): Promise<boolean> {
-    this.#published ??= (await this.#ledger.read('rules/versions', { limit: 1000 })).items;
-    const from = (version: number): number => Date.parse(this.#published?.find((one) => one.version === version)?.published_at ?? '');
-    const at = Date.parse((receipt.kind === 'duel' ? receipt.committed_at : receipt.revealed_at) ?? '');
-    return !(at < from(receipt.rules) || at > from(receipt.rules + 1));
   }
 }

@@ -1,4 +1,4 @@
-// Package browser tests the console as its users see it, in headless Chromium.
+// Package browser tests the console as its users see it, in headless Chromium, and the draw check in Firefox too.
 package browser
 
 import (
@@ -48,6 +48,7 @@ func browse(t *testing.T, base string) *tab {
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("accept-lang", "en-GB"),
 		chromedp.Flag("host-resolver-rules", "MAP "+insecureHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	ctx, closeTab := chromedp.NewContext(allocated)
 	b := &tab{T: t, ctx: ctx, base: base}

@@ -119,12 +119,12 @@ func TestTheBrowserChecksTrueAndForgedDraws(t *testing.T) {
 	}
 	b.look("check-forged")
 
-	// A receipt that names another version, with other odds perhaps, is not passed whole.
+	// A receipt that names another version, with other odds perhaps, is not passed.
 	l.Clock("2027-01-07T00:00:00Z")
 	l.Send("publish-rules", `{"based_on": 1, "edits": [{"path": "trades.fee", "value": "1"}]}`).OK()
 	forge.Store(new(func(r *draws.CompactReceipt) { r.Rules = 2 }))
 	b.visit("check?seed=lucky&draw=" + duel + "&commitment=" + commitment)
-	b.sees("This draw checks out, in part", "version 2 was not the one in force")
+	b.sees("This draw could not be checked", "version 2 was not the one in force")
 
 	b.visit("check")
 	b.click("Or paste a receipt")

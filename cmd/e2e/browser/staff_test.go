@@ -235,7 +235,7 @@ func TestMarkupInUsersTextStaysText(t *testing.T) {
 		"", "players", "players?q=<script", "players?q=x" + markup, "trades", "trades/" + trade,
 		"matches", "matches/" + match, "duels/" + duel, "frozen",
 		"arenas", "keys", "versions/3", "log", "log/" + frozen, "trace", "trace?player=ann",
-		"odds", "cards", "ladders", "check?draw=" + duel,
+		"odds", "cards", "cards/3", "ladders", "ladders?player=script", "check?draw=" + duel,
 		"players/ann?tab=collection", "players/ann?tab=duels", "players/ann?tab=matches", "players/ann?tab=freezes", "players/ann",
 	} {
 		b.visit(page)

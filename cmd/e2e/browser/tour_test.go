@@ -15,10 +15,24 @@ import (
 	"starledger/aggregates/kernel/calendar"
 	"starledger/cmd/e2e/ledgertest"
 	"starledger/cmd/internal/demo"
+	"starledger/commands/rulefiles/sample"
 )
 
 // screenshots names a folder in which the tests save each page that they look at.
 var screenshots = os.Getenv("STARLEDGER_TEST_SCREENSHOTS")
+
+// The widths at which pages are checked, in pixels.
+const phone, desktop = 375, 1280
+
+// emulate gives the window a width, and a light or dark scheme.
+func (b *tab) emulate(width int64, scheme string) {
+	b.Helper()
+	run(b, chromedp.EmulateViewport(width, 900))
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+		b.Fatal(err)
+	}
+}
 
 // look checks that the page fits a desktop and a phone, and that its controls have names.
 func (b *tab) look(name string) {
@@ -27,29 +41,49 @@ func (b *tab) look(name string) {
 		.filter((e) => !e.ariaLabel && !(e.labels?.[0] ?? e).textContent.trim()).map((e) => e.outerHTML).join()`); nameless != "" {
 		b.Errorf("%s has controls without a name: %s", name, nameless)
 	}
-	for _, width := range []int64{375, 1280} {
-		run(b, chromedp.EmulateViewport(width, 900))
+	for _, width := range []int64{phone, desktop} {
+		b.emulate(width, "light")
 		if over := eval[int](b, `document.documentElement.scrollWidth - document.documentElement.clientWidth`); over > 0 {
 			b.Errorf("%s is %d pixels too wide for %d", name, over, width)
 		}
+		if screenshots == "" {
+			continue
+		}
 		for _, scheme := range []string{"dark", "light"} {
-			if screenshots == "" {
-				break
-			}
-			features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
-			if err == nil {
-				path := filepath.Join(screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme))
-				err = os.WriteFile(path, run(b, chromedp.FullScreenshot(100)), 0o600)
-			}
-			if err != nil {
+			b.emulate(width, scheme)
+			path := filepath.Join(screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme))
+			if err := os.WriteFile(path, run(b, chromedp.FullScreenshot(100)), 0o600); err != nil {
 				b.Fatal(err)
 			}
 		}
 	}
 }
 
-// tour is every page that needs no id, with something that only a full one shows.
+// withEveryRoute adds the routes that some pages leave out. One that takes an id cannot be added, and fails the test.
+func (b *tab) withEveryRoute(pages [][2]string) [][2]string {
+	b.Helper()
+	visited := map[string]bool{}
+	for _, page := range pages {
+		address, _, _ := strings.Cut(page[0], "?")
+		route, _, hasID := strings.Cut(address, "/")
+		if hasID {
+			route += "/*"
+		}
+		visited[route] = true
+	}
+	for _, route := range eval[[]string](b, `import('/console/assets/main.js').then(({routes}) => routes.map(([path]) => path))`) {
+		switch {
+		case visited[route]:
+		case strings.HasSuffix(route, "/*"):
+			b.Errorf("the tour visits no page of the route %s; add one to its pages", route)
+		default:
+			pages = append(pages, [2]string{route, ""})
+		}
+	}
+	return pages
+}
+
+// tour is the pages that need no id, each with something that only a full one shows.
 var tour = [][2]string{
 	{"", "Duel reward"},
 	{"players", "Registered"},
@@ -68,6 +102,8 @@ var tour = [][2]string{
 	{"log/1", "RealmCreated"},
 	{"trace", "Returned"},
 	{"export", "Download the log"},
+	{"wiki", "The next day starts"},
+	{"starter", "Stormcaller"},
 	{"rules", "Stars per week"},
 	{"odds", "%"},
 	{"packs", "Welcome pack"},
@@ -89,6 +125,7 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 	}
 	b.load("/")
 	b.look("sign-in")
+	b.accessible("sign-in")
 	b.signIn(l.Key)
 	b.await(`document.querySelector('.feed li')`)
 
@@ -98,7 +135,12 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 	champion := "players/" + game.Champion()
 	duel := first(champion+"/duels", `items.#(card>0).duel`)
 	hook, _ := l.Webhook("https://hooks.invalid", `"topics":["rules"]`)
+	l.Publish(ledgertest.GameIn(t, sample.Files()).With("exchanges: [{id: gift, give: {stars: 1}}]"))
+	gift := l.Exchange(game.Champion(), "gift", "").OK().Get("result.receipt").Str
 	pages := append(tour, [][2]string{
+		{"cards/13", "Who drops it"},
+		{"ladders?player=" + game.Champion(), "What counts now"},
+		{"receipts/" + gift, "Void"},
 		{champion, "Balance"},
 		{champion + "?tab=collection", "Vault"},
 		{champion + "?tab=duels", "Reward"},
@@ -114,7 +156,7 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 		{"trace?player=" + trade.Get("sides.0.player").Str, "Traced"},
 		{"check?draw=" + duel, "This draw checks out"},
 	}...)
-	for i, page := range pages {
+	for i, page := range b.withEveryRoute(pages) {
 		b.visit(page[0])
 		if page[0] == "" {
 			b.await(`document.querySelector('.feed li')`)
@@ -123,9 +165,10 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 		b.lacks("undefined", "NaN", "[object", "could not be loaded")
 		section, _, _ := strings.Cut(strings.ReplaceAll(page[0], "?", "/"), "/")
 		b.look(fmt.Sprintf("%02d-%s", i, section))
+		b.accessible("the page " + page[0])
 	}
 
-	run(b, chromedp.EmulateViewport(375, 900))
+	b.emulate(phone, "light")
 	b.click("Menu")
 	b.look("menu")
 	b.click("Log", "Show more")
@@ -159,6 +202,9 @@ func TestEveryPageOfABareRealmSaysWhatIsMissing(t *testing.T) {
 		"trace":             "No one-way pairs",
 		"rules":             "There are no limits",
 		"odds":              "This game has no duels",
+		"wiki":              "Asia/Tokyo",
+		"starter":           "This game deals no starter deck",
+		"cards/1":           "There is no card “1”",
 		"packs":             "This game has no packs",
 		"cards":             "This game has no cards",
 		"ladders":           "This game has no ladders",

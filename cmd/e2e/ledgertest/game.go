@@ -3,6 +3,7 @@ package ledgertest
 import (
 	"encoding/base64"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"os"
@@ -61,6 +62,24 @@ duels:
 2,base,SA-TEC,5,50
 `,
 	}
+}
+
+// GameIn returns the game whose files are in a folder.
+func GameIn(t testing.TB, folder fs.FS) Game {
+	t.Helper()
+	entries, err := fs.ReadDir(folder, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	game := Game{}
+	for _, entry := range entries {
+		content, err := fs.ReadFile(folder, entry.Name())
+		if err != nil {
+			t.Fatal(err)
+		}
+		game[entry.Name()] = string(content)
+	}
+	return game
 }
 
 // With returns the game with more lines in its rules.yaml.
@@ -178,6 +197,14 @@ func (c Caller) Finish(started Response, rank string) Response {
 func (c Caller) Win(player string, opponent int, rank string) Response {
 	c.T.Helper()
 	return c.Finish(c.StartDuel(player, opponent), rank)
+}
+
+// WonDuel starts and wins a duel, and returns its id.
+func (c Caller) WonDuel(player string, opponent int, rank string) string {
+	c.T.Helper()
+	started := c.StartDuel(player, opponent)
+	c.Finish(started, rank)
+	return started.Get("result.duel").Str
 }
 
 // List follows a list to its end, a page at a time.

@@ -41,7 +41,8 @@ func InstallTypeScriptClient(t *testing.T, checkout, dir string) {
 	}
 	copied := t.TempDir()
 	CopyFiles(t, filepath.Join(checkout, "api"), copied,
-		"typescript/package.json", "typescript/tsconfig.json", "typescript/src/*.ts", "typescript/src/*/*.ts", "console/assets/draw/*")
+		"typescript/package.json", "typescript/tsconfig.json", "typescript/src/*.ts", "typescript/src/*/*.ts",
+		"console/assets/draw/*", "console/assets/texts.js", "console/assets/texts/en.js")
 	source := filepath.Join(copied, "typescript")
 	install := []string{"install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"}
 	Tool(t, source, nil, "npm", install...)

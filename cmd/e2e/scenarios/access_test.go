@@ -60,7 +60,7 @@ var routesByReach = map[reach]string{
 		strings.Join(strings.Fields(ownReads), " OPTIONS:"),
 	ownPages: `/console/session POST:/console/session DELETE:/console/session /console/api/v1/realms* POST:/console/api/v1/realms*`,
 	ifPublic: `rules rules/versions odds draws/{draw} draws/{draw}/compact packs cards cards/{card} currencies
-		ladders ladders/{ladder} ladders/{ladder}/seasons/{season} ladders/{ladder}/players/{player}`,
+		ladders ladders/{ladder} ladders/{ladder}/seasons/{season} ladders/{ladder}/players/{player} ladders/{ladder}/search calendar cards/{card}/odds`,
 	anyToken: `feed`,
 	owner:    ownReads,
 	keyHolders: `duels/{id} trades trades/{id} challenges/{id} matches matches/{id} cards/{card}/holders flows freezes arenas servers

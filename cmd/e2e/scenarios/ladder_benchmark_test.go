@@ -25,6 +25,7 @@ func BenchmarkLadder(b *testing.B) {
 			}{
 				{"top-page", func() string { return "ladders/friendly" }},
 				{"own-place", func() string { return fmt.Sprint("ladders/friendly/players/p", rand.N(players)) }},
+				{"search", func() string { return fmt.Sprint("ladders/friendly/search?q=p", rand.N(players)) }},
 			} {
 				b.Run(read.name, func(b *testing.B) {
 					var took []time.Duration

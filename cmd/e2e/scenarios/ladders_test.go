@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"starledger/aggregates/kernel/calendar"
 	"starledger/cmd/e2e/ledgertest"
 )
@@ -140,6 +142,9 @@ func (w world) checkRanks(l ledgertest.Caller, players, pageSize int) {
 			l.Get("ladders/friendly/players/%s?around=1", row.Get("player").Str).
 				Has("rank", row.Get("rank").Raw, "items.0", rows[max(0, i-1)].Raw, "players", fmt.Sprint(players))
 		}
+	}
+	for _, row := range []gjson.Result{rows[0], rows[len(rows)-1]} {
+		l.Get("ladders/friendly/search?q=%s", row.Get("player").Str).Has("items.0", row.Raw)
 	}
 	if len(rows) != players || len(seen) != players {
 		w.Fatalf("%d rows have %d different players, want %d", len(rows), len(seen), players)

@@ -2,12 +2,19 @@
 // Follows a pack's pity counter back through the packs before it, to one that had the
 // rarity or to the first. The player's own list goes before the links between receipts.
 
+import { t } from '../texts.js';
 import { hasPityRarity } from './packs.js';
 
 /** @typedef {import('./packs.js').PackReceipt} PackReceipt */
 /** @typedef {PackReceipt & Required<Pick<PackReceipt, 'pity'>>} Counted */
 /** @typedef {{draw: string, count: number, cards: number[], hit: boolean}} EarlierPack */
-/** @typedef {{tone: 'good' | 'bad' | 'warn', text: string, packs: EarlierPack[]}} Finding Its packs are newest first. */
+/**
+ * @typedef {object} Finding
+ * @property {'good' | 'bad' | 'warn'} tone
+ * @property {string} text
+ * @property {EarlierPack[]} packs They are newest first.
+ * @property {boolean} [unanswered] The server did not give a receipt that was needed.
+ */
 
 /** It bounds the receipts that one check asks the server for. */
 const MAX_FETCHED = 1000;
@@ -32,40 +39,38 @@ export async function followCounter(receipt, own, load) {
   const finding = (tone, text) => ({ tone, text, packs });
   let vouched = false;
   const holds = () => (vouched
-    ? finding('good', `the counter was ${receipt.pity.count}, which follows from these packs`)
-    : finding('warn', `the counter was ${receipt.pity.count}, which is right if ${packs.length
-      ? 'these are your packs and none is missing. Enter your earlier packs above to check that'
-      : 'this was your first pack of its kind with a pity'}`));
+    ? finding('good', t('counter.follows', receipt.pity))
+    : finding('warn', t(packs.length ? 'counter.ifYours' : 'counter.ifFirst', receipt.pity)));
 
   let later = receipt;
   for (let fetched = 0; fetched < MAX_FETCHED; fetched++) {
     const { count, previous } = later.pity;
     const named = unseen.pop();
     const draw = named ?? previous;
-    if (!draw) return count ? finding('bad', `${later.draw} has the counter ${count}, but names no pack before it`) : holds();
+    if (!draw) return count ? finding('bad', t('counter.noneBefore', { draw: later.draw, count })) : holds();
     let earlier;
     try {
       earlier = await load(draw);
     } catch (caught) {
       const error = /** @type {Error & {status?: number}} */ (caught);
-      return finding(unanswered(error) ? 'warn' : 'bad', `the earlier draw ${draw} could not be confirmed: ${error.message}`);
+      const text = t('counter.unconfirmed', { draw, why: error.message });
+      return unanswered(error) ? { ...finding('warn', text), unanswered: true } : finding('bad', text);
     }
     const { pity } = earlier;
     if (!pity || earlier.pack !== receipt.pack) {
       if (draw !== previous) continue;
-      return finding('bad', `the counter rests on ${draw}, which is of another pack or had no pity`);
+      return finding('bad', t('counter.otherPack', { draw }));
     }
     if (draw !== previous) {
-      return finding('bad', `your pack before ${later.draw} was ${draw}, but its counter follows ${previous ?? 'no pack'}. ` +
-        'It has left a pack out, unless you did');
+      return finding('bad', t('counter.leftOut', { later: later.draw, draw, previous: previous ?? t('counter.noPack') }));
     }
     const hit = hasPityRarity(earlier);
     const due = hit ? 0 : pity.count + 1;
     vouched ||= named !== undefined;
     packs.push({ draw, count: pity.count, hit, cards: earlier.picks.filter((_, i) => i % 2).map(({ chosen }) => chosen) });
-    if (count !== due) return finding('bad', `the counter of ${later.draw} is ${count}, but the pack before it makes it ${due}`);
+    if (count !== due) return finding('bad', t('counter.wrong', { draw: later.draw, count, due }));
     if (hit) return holds();
     later = { ...earlier, pity };
   }
-  return finding('warn', `only the last ${MAX_FETCHED} packs were followed`);
+  return finding('warn', t('counter.tooLong', { most: MAX_FETCHED }));
 }

@@ -1,6 +1,8 @@
 // @ts-check
 // What a pack must hold: its tables by the published rules, its guarantee and its pity.
 
+import { t } from '../texts.js';
+
 /** @typedef {import('./picks.js').Entry} Entry */
 /** @typedef {{rarity: string, packs: number}} Pity */
 /**
@@ -59,25 +61,25 @@ export function keptPromises(receipt) {
   const { guarantee, pity, picks } = receipt;
   const names = rarityNames(receipt);
   const kept = [];
-  if (!picks.length || picks.length % 2) throw new Error(`a pack has two picks for each card, but this one has ${picks.length}`);
+  if (!picks.length || picks.length % 2) throw new Error(t('promise.odd', { picks: picks.length }));
   if (guarantee) {
     const least = names.indexOf(guarantee);
     if (least < 0 || !raritiesDrawn(receipt).some((id) => id >= least)) {
-      throw new Error(`the pack guarantees ${guarantee} or better, but has no such card`);
+      throw new Error(t('promise.guaranteeBroken', { rarity: guarantee }));
     }
-    kept.push(`The guarantee is kept: it has a card that is ${guarantee} or better.`);
+    kept.push(t('promise.guaranteeKept', { rarity: guarantee }));
   }
   if (!pity) return kept;
   if (!names.includes(pity.rarity) || !Number.isSafeInteger(pity.packs) || !Number.isSafeInteger(pity.count) || pity.count < 0) {
-    throw new Error('its pity needs one of its rarities, a number of packs, and a count from 0');
+    throw new Error(t('promise.badPity'));
   }
   if (!pityIsDue(receipt)) {
-    return [...kept, `The pity was not due: ${pity.rarity} comes by pack ${pity.packs}, and this was pack ${pity.count + 1}.`];
+    return [...kept, t('promise.pityNotDue', { ...pity, pack: pity.count + 1 })];
   }
   if (!hasPityRarity(receipt)) {
-    throw new Error(`the pity of ${pity.rarity} was due after ${pity.count} packs without one, but the pack has none`);
+    throw new Error(t('promise.pityBroken', pity));
   }
-  return [...kept, `The pity was due, and is kept: it has a card that is ${pity.rarity}.`];
+  return [...kept, t('promise.pityKept', pity)];
 }
 
 /**
@@ -88,15 +90,10 @@ export function keptPromises(receipt) {
 function packOf(receipt, rules) {
   const welcome = receipt.kind === 'welcome';
   const pack = welcome ? rules.welcome_pack : rules.shop?.packs?.find(({ id }) => id === receipt.pack);
-  if (!pack) throw new Error(`that version of the rules has no ${welcome ? 'welcome pack' : `pack ${receipt.pack}`}`);
-  const same = {
-    'order of rarities': JSON.stringify(rarityNames(receipt)) === JSON.stringify(rarityNames(rules)),
-    guarantee: receipt.guarantee === pack.guarantee,
-    pity: receipt.pity?.rarity === pack.pity?.rarity && receipt.pity?.packs === pack.pity?.packs,
-  };
-  for (const [term, holds] of Object.entries(same)) {
-    if (!holds) throw new Error(`that version of the rules gives the pack another ${term} than the receipt does`);
-  }
+  if (!pack) throw new Error(t('lacks.it', { what: welcome ? t('lacks.welcome') : t('lacks.pack', { id: receipt.pack }) }));
+  if (JSON.stringify(rarityNames(receipt)) !== JSON.stringify(rarityNames(rules))) throw new Error(t('differs.rarities'));
+  if (receipt.guarantee !== pack.guarantee) throw new Error(t('differs.guarantee'));
+  if (receipt.pity?.rarity !== pack.pity?.rarity || receipt.pity?.packs !== pack.pity?.packs) throw new Error(t('differs.pity'));
   return pack;
 }
 
@@ -153,9 +150,6 @@ export function packTables(receipt, rules) {
       if (shelf) shelf.cards = shelf.cards.filter(({ id }) => id !== receipt.picks[2 * i + 1]?.chosen);
     }
   }
-  const narrowed = pack.guarantee || pack.pity ? ' The last cards make up for a promise that the others did not keep.' : '';
-  return {
-    tables: tables(),
-    source: `Each card is a pick of a rarity, and then of one of its cards that is not yet in the pack.${narrowed}`,
-  };
+  const narrowed = pack.guarantee || pack.pity ? ` ${t('tables.narrowed')}` : '';
+  return { tables: tables(), source: t('tables.pack') + narrowed };
 }

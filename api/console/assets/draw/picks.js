@@ -2,6 +2,8 @@
 // The table behind each pick of a receipt, in its full or its compact form. A large pack has
 // a thousand long tables, so they are made one at a time and none is kept.
 
+import { t } from '../texts.js';
+
 /** @typedef {{id: number, weight: number}} Entry */
 /** @typedef {{chosen: number, table?: Entry[], table_index?: number, leaves?: boolean}} Pick */
 /** @typedef {{picks: Pick[], tables?: Entry[][]}} Receipt */
@@ -19,17 +21,17 @@ const ROWS_AROUND = 1000;
  * @returns {string | undefined}
  */
 export function formFault({ picks, tables }) {
-  const mixed = 'it mixes the full and the compact form';
+  const mixed = t('receipt.mixed');
   if (tables === undefined) {
     return picks.some((pick) => pick?.table_index !== undefined || pick?.leaves) ? mixed : undefined;
   }
-  if (!Array.isArray(tables)) return 'its tables are not a list';
-  if (picks.length > MAX_COMPACT_PICKS) return `it has more than ${MAX_COMPACT_PICKS} picks`;
+  if (!Array.isArray(tables)) return t('receipt.notList', { field: 'tables' });
+  if (picks.length > MAX_COMPACT_PICKS) return t('receipt.tooMany', { most: MAX_COMPACT_PICKS });
   for (const [i, pick] of picks.entries()) {
     if (pick?.table !== undefined) return mixed;
     const index = pick?.table_index ?? -1;
-    if (!Number.isInteger(index) || index < 0 || index >= tables.length) return `pick ${i + 1} names none of its tables`;
-    if (typeof (pick.leaves ?? false) !== 'boolean') return `the leaves of pick ${i + 1} is not true or false`;
+    if (!Number.isInteger(index) || index < 0 || index >= tables.length) return t('receipt.noTable', { pick: `${i + 1}` });
+    if (typeof (pick.leaves ?? false) !== 'boolean') return t('receipt.badLeaves', { pick: `${i + 1}` });
   }
   return undefined;
 }

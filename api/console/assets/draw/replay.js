@@ -1,5 +1,6 @@
 // Works a draw out again from its secret. Everything that can pass 2^53 is a BigInt.
 
+import { t } from '../texts.js';
 import { entryAt, formFault, tablesOf } from './picks.js';
 import { fromHex, hmac, sha256, toHex } from './sha256.js';
 
@@ -8,7 +9,7 @@ const RANGE = 1n << 64n;
 const isHash = (text) => typeof text === 'string' && /^[0-9a-f]{64}$/.test(text);
 
 function demand(holds, fault) {
-  if (!holds) throw new Error(`this is not a receipt: ${fault}`);
+  if (!holds) throw new Error(t('receipt.isNot', { fault }));
 }
 
 /** Parses a receipt, and throws unless it has the shape of one. */
@@ -17,26 +18,26 @@ export function readReceipt(text) {
   try {
     receipt = JSON.parse(text);
   } catch {
-    demand(false, 'it is not JSON');
+    demand(false, t('receipt.notJSON'));
   }
-  demand(typeof receipt?.draw === 'string', 'it has no draw');
-  demand(isHash(receipt.commitment), 'its commitment is not 64 hex digits');
+  demand(typeof receipt?.draw === 'string', t('receipt.noDraw'));
+  demand(isHash(receipt.commitment), t('receipt.notHex', { field: 'commitment' }));
   receipt.picks ??= [];
-  demand(Array.isArray(receipt.picks), 'its picks are not a list');
+  demand(Array.isArray(receipt.picks), t('receipt.notList', { field: 'picks' }));
   if (receipt.secret === undefined && !receipt.picks.length) return receipt;
 
-  demand(isHash(receipt.secret), 'its secret is not 64 hex digits');
-  demand(typeof (receipt.player_seed ??= '') === 'string', 'its player_seed is not a text');
+  demand(isHash(receipt.secret), t('receipt.notHex', { field: 'secret' }));
+  demand(typeof (receipt.player_seed ??= '') === 'string', t('receipt.badSeed'));
   const fault = formFault(receipt);
   demand(!fault, fault);
-  receipt.picks.forEach((pick, i) => demand(Number.isSafeInteger(pick?.chosen), `pick ${i + 1} lacks a choice`));
+  receipt.picks.forEach((pick, i) => demand(Number.isSafeInteger(pick?.chosen), t('receipt.noChoice', { pick: `${i + 1}` })));
   (receipt.tables ?? receipt.picks.map((pick) => pick.table)).forEach((table, i) => {
-    const which = receipt.tables ? `table ${i}` : `the table of pick ${i + 1}`;
-    demand(Array.isArray(table) && table.length, `${which} is missing or empty`);
+    const which = { table: receipt.tables ? t('receipt.table', { table: `${i}` }) : t('receipt.tableOfPick', { pick: `${i + 1}` }) };
+    demand(Array.isArray(table) && table.length, t('receipt.emptyTable', which));
     // The ledger's weights are below 2^53. JSON.parse would have rounded a larger one.
     demand(table.every((entry) => Number.isSafeInteger(entry?.id) && Number.isSafeInteger(entry.weight) && entry.weight > 0),
-      `${which} has an id or a weight that is not a whole number from 1 to 2^53`);
-    demand(new Set(table.map((entry) => entry.id)).size === table.length, `${which} has an id twice`);
+      t('receipt.badEntry', which));
+    demand(new Set(table.map((entry) => entry.id)).size === table.length, t('receipt.twice', which));
   });
   return receipt;
 }
@@ -47,8 +48,8 @@ export function replay(receipt) {
   let next = 0;
   const picks = Array.from(tablesOf(receipt), (table, i) => {
     const { total } = table;
-    demand(total > 0n, `every entry has left the table of pick ${i + 1}`);
-    demand(total < RANGE, 'a table’s weights add up to 2^64 or more');
+    demand(total > 0n, t('receipt.allLeft', { pick: `${i + 1}` }));
+    demand(total < RANGE, t('receipt.tooHeavy'));
     for (const skipped = []; ; ) {
       const text = `${receipt.draw}:${receipt.player_seed}:${next++}`;
       const block = toHex(hmac(secret, new TextEncoder().encode(text)));

@@ -25,7 +25,7 @@ export async function signInPage(why) {
       field('API key', 'key', { type: 'password', required: true, autofocus: true, maxlength: 1000, autocomplete: 'current-password' }),
       h('button.primary', 'Sign in'),
       h('p', h('small', 'Use your own staff key. On a new ledger, use the root key: it is in the file ', h('code', 'root.key'), ' of the data folder.'))),
-    isPublic && h('p.muted', 'A player? See the ', h('a', { href: path`/realms/${realm}/rules` }, 'rules, odds and ladders'),
+    isPublic && h('p.muted', 'A player? See the ', h('a', { href: path`/realms/${realm}/wiki` }, 'rules, odds and ladders'),
       ', or ', h('a', { href: path`/realms/${realm}/check` }, 'check a draw'), '.'),
   ];
 }
