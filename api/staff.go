@@ -49,6 +49,10 @@ var directReads = []*directRead{
 		audience: audience(access.ReadPersonalKeys),
 	}, listPersonalKeys),
 	defineDirectRead(read{
+		id: "get-player-data", path: "/players/:player/data",
+		summary: "Everything that is held about one player, and nothing that identifies another",
+	}, getPlayerData),
+	defineDirectRead(read{
 		id:      statusID,
 		path:    "/status",
 		summary: "The health of the realm's log and views, as this node sees it",

@@ -70,7 +70,7 @@ func newPlayersCommand() *cobra.Command {
 	flags.StringVar((*string)(&p.options.DateOrder), "date-order", "", "dmy or mdy, for dates such as 03/04/2024")
 	flags.StringVar(&p.zone, "timezone", "", "the IANA `zone` of dates that name none (default: the realm's)")
 	flags.Lookup("column").DefValue = ""
-	return group("players", "Bring a game's existing players in", withEncoding(cmd))
+	return group("players", "Bring a game's existing players in, or get one player's data", withEncoding(cmd), newPlayerDataCommand())
 }
 
 func (p *playerImport) read(c *client.Client) (_ *playerfile.File, err error) {
