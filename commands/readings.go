@@ -152,7 +152,7 @@ func (r *Realm) fetchPage(ctx context.Context, after, until int64) *page {
 		var records []commit.Record
 		records, p.err = r.Records(ctx, after, until)
 		if p.err == nil {
-			p.commits, p.err = openAll(records)
+			p.commits, p.err = r.Open(ctx, records)
 		}
 	}()
 	return p

@@ -26,7 +26,7 @@ func encodeForPlayer(c *commit.Commit, id player.ID, known ruleset.Known) (*fram
 			own.Events = append(own.Events, event)
 		}
 	}
-	message, err := strip(&own, false, known)
+	message, err := Strip(&own, false, known)
 	if err != nil {
 		return nil, err
 	}

@@ -153,7 +153,7 @@ func TestARestoredCopySendsNothingUntilItIsResumedAndAMovedRealmGoesOn(t *testin
 	for _, restore := range []bool{true, false} {
 		options := w.stores.Options(t, nil)
 		options.Keys, options.Webhooks = original.Options.Data, ledgertest.ToReceivers
-		importExport(t, options, export, restore)
+		importExport(t, options, export, nil, restore)
 		l := ledgertest.Serve(t, options)
 		if restore {
 			l.Get("webhooks").OK().Has("items.0.paused", `"restore"`)

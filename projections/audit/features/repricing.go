@@ -235,7 +235,7 @@ func (f *repricing) settle(p *replay.Player, difference signedSum) {
 			f.Books.Post(p.Account(), ledger.Corrections, asset, taken[currency], terms)
 			continue
 		}
-		if f.Books.CanIssue(asset, amount) {
+		if f.Books.CanIssue(ledger.Quantity{Asset: asset, Amount: amount}) {
 			paid.add(currency, amount-f.Books.Pay(f.Version, ledger.Corrections, p.Account(), asset, amount, terms))
 		}
 		withheld.add(currency, amount-paid[currency])

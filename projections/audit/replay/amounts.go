@@ -39,11 +39,6 @@ func (b *Books) PayInFull(v *Version, from ledger.Account, to *Player, q ledger.
 	b.Post(from, to.Account(), q.Asset, q.Amount, terms)
 }
 
-// CanIssue reports whether the realm may still create an amount of a currency.
-func (b *Books) CanIssue(asset ledger.Asset, amount int64) bool {
-	return b.issued[asset]+amount <= maxIssued
-}
-
 // countIssue adds a posting that creates a currency to the realm's total.
 func (b *Books) countIssue(p *ledger.Posting) {
 	creates := p.Kind == ledger.Grant || p.Kind == ledger.Import || p.Kind == ledger.Prize || p.Kind == ledger.Exchange ||
