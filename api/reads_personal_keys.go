@@ -19,7 +19,7 @@ type personalKeysParams struct {
 
 type personalKeys struct {
 	Items   []commit.PersonalKey `json:"items" doc:"The keys that the commits up to reached were the first to need, but for those of erased players."`
-	Reached int64        `json:"reached" doc:"The last position that was looked at. Send it as after, until it is that of the export's end."`
+	Reached int64                `json:"reached" doc:"The last position that was looked at. Send it as after, until it is that of the export's end."`
 }
 
 func listPersonalKeys(ctx context.Context, p *personalKeysParams, at place) (personalKeys, error) {

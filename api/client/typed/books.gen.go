@@ -7,12 +7,18 @@ import (
 	"time"
 )
 
-// Grant sends grant. Give a player currencies and cards, as a correction. Least role: admin.
+// Grant sends grant. Give a player currencies and cards, as a correction. Least role: admin. Needs `grant` (admin,
+// support).
 func (c Client) Grant(ctx context.Context, key string, body GrantBody) (Accepted[BalanceResult], error) {
 	return send[BalanceResult](ctx, c.raw.Send, "grant", key, body)
 }
 
-// Pay sends pay. Move a transferable currency from one player to another. Least role: server.
+// PreviewGrant returns what Grant would now, and records nothing.
+func (c Client) PreviewGrant(ctx context.Context, body GrantBody) (Accepted[BalanceResult], error) {
+	return send[BalanceResult](ctx, c.raw.Preview, "grant", "", body)
+}
+
+// Pay sends pay. Move a transferable currency from one player to another. Least role: server. Needs `pay` (server, admin).
 func (c Client) Pay(ctx context.Context, key string, body PayBody) (Accepted[PayResult], error) {
 	return send[PayResult](ctx, c.raw.Send, "pay", key, body)
 }
@@ -22,7 +28,8 @@ func (c Client) PreviewPay(ctx context.Context, body PayBody) (Accepted[PayResul
 	return send[PayResult](ctx, c.raw.Preview, "pay", "", body)
 }
 
-// Remove sends remove. Take currencies and cards from a player, as a correction. Least role: admin.
+// Remove sends remove. Take currencies and cards from a player, as a correction. Least role: admin. Needs `remove` (admin,
+// support).
 func (c Client) Remove(ctx context.Context, key string, body RemoveBody) (Accepted[BalanceResult], error) {
 	return send[BalanceResult](ctx, c.raw.Send, "remove", key, body)
 }
@@ -33,7 +40,7 @@ func (c Client) PreviewRemove(ctx context.Context, body RemoveBody) (Accepted[Ba
 }
 
 // TransferStars sends transfer-stars. Move stars or another currency from one player to another, as a correction. Least
-// role: admin.
+// role: admin. Needs `transfer-stars` (admin, support).
 func (c Client) TransferStars(ctx context.Context, key string, body TransferStarsBody) (Accepted[TransferStarsResult], error) {
 	return send[TransferStarsResult](ctx, c.raw.Send, "transfer-stars", key, body)
 }
@@ -46,7 +53,7 @@ type GetCardsQuery struct {
 	AsOfPosition int64 `json:"as_of_position,omitzero"`
 }
 
-// GetCards reads players/{player}/cards. Every card that a player owns.
+// GetCards reads players/{player}/cards. Every card that a player owns. Also takes the player's own token.
 func (c Client) GetCards(ctx context.Context, player string, query GetCardsQuery) (Collection, error) {
 	return read[Collection](ctx, c, "players/%s/cards", query, player)
 }
@@ -59,7 +66,7 @@ type GetLimitsQuery struct {
 	AsOfPosition int64 `json:"as_of_position,omitzero"`
 }
 
-// GetLimits reads players/{player}/limits. What a player has used of each limit.
+// GetLimits reads players/{player}/limits. What a player has used of each limit. Also takes the player's own token.
 func (c Client) GetLimits(ctx context.Context, player string, query GetLimitsQuery) (LimitCounters, error) {
 	return read[LimitCounters](ctx, c, "players/%s/limits", query, player)
 }
@@ -103,7 +110,8 @@ type GetTraceQuery struct {
 	ToPosition int64 `json:"to_position,omitzero"`
 }
 
-// GetTrace reads trace. Where a player's or a duel's cards and currencies went. For admins and auditors.
+// GetTrace reads trace. Where a player's or a duel's cards and currencies went. Needs `inspect` (admin, auditor, support,
+// moderator, designer).
 func (c Client) GetTrace(ctx context.Context, query GetTraceQuery) (Trace, error) {
 	return read[Trace](ctx, c, "trace", query)
 }
@@ -163,7 +171,7 @@ type ListMovementsQuery struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// ListMovements reads players/{player}/movements. A player's movements, newest first.
+// ListMovements reads players/{player}/movements. A player's movements, newest first. Also takes the player's own token.
 func (c Client) ListMovements(ctx context.Context, player string, query ListMovementsQuery) (PageMovement, error) {
 	return read[PageMovement](ctx, c, "players/%s/movements", query, player)
 }
@@ -184,7 +192,8 @@ type ListOneWayPairsQuery struct {
 	ToPosition int64 `json:"to_position,omitzero"`
 }
 
-// ListOneWayPairs reads one-way-pairs. The pairs of players whose exchanges run one way. For admins and auditors.
+// ListOneWayPairs reads one-way-pairs. The pairs of players whose exchanges run one way. Needs `inspect` (admin, auditor,
+// support, moderator, designer).
 func (c Client) ListOneWayPairs(ctx context.Context, query ListOneWayPairsQuery) (OneWayPairs, error) {
 	return read[OneWayPairs](ctx, c, "one-way-pairs", query)
 }
@@ -272,8 +281,12 @@ type GrantBody struct {
 	Amounts map[string]int64 `json:"amounts,omitzero"`
 	// One id for each copy.
 	Cards []CardRef `json:"cards,omitzero"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// How many stars. Give them here or in amounts.
 	Stars int64 `json:"stars,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 }
 
 type Holder struct {
@@ -286,6 +299,17 @@ type Holder struct {
 	Copies int64 `json:"copies"`
 	// The copies that can never be traded or staked.
 	Bound int64 `json:"bound"`
+}
+
+type Holding struct {
+	// The last player whom they reached.
+	Player string `json:"player"`
+	// A currency's id, or card: and a card's number.
+	Asset string `json:"asset"`
+	// How much reached the player, and was neither handed on nor taken back.
+	Traced int64 `json:"traced"`
+	// How much of the asset the player has now. If it is less than traced, the rest was spent or is staked.
+	Balance int64 `json:"balance"`
 }
 
 type Hop struct {
@@ -305,9 +329,9 @@ type Hop struct {
 	Asset string `json:"asset"`
 	// Copies of a card, or the smallest unit of a currency.
 	Amount int64 `json:"amount"`
-	// trade, winnings, transfer, payment or void.
+	// trade, winnings, transfer, payment, merge or void; or removal, for what was taken back.
 	Kind string `json:"kind"`
-	// The id of the trade, match, payment or correction.
+	// The id of the trade, match, payment, merge or correction.
 	Cause string `json:"cause"`
 }
 
@@ -423,6 +447,17 @@ type Pair struct {
 	Returned int64 `json:"returned"`
 	// The trades, wagers, transfers, payments and voids between them.
 	Exchanges int64 `json:"exchanges"`
+	// What given is the value of.
+	GivenGoods Passed `json:"given_goods"`
+	// What returned is the value of.
+	ReturnedGoods Passed `json:"returned_goods"`
+}
+
+type Passed struct {
+	// How much of each currency, by its id.
+	Amounts map[string]int64 `json:"amounts,omitzero"`
+	// How many copies of cards.
+	Cards int64 `json:"cards,omitzero"`
 }
 
 type PayBody struct {
@@ -455,8 +490,12 @@ type RemoveBody struct {
 	Amounts map[string]int64 `json:"amounts,omitzero"`
 	// One id for each copy.
 	Cards []CardRef `json:"cards,omitzero"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// How many stars. Give them here or in amounts.
 	Stars int64 `json:"stars,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 }
 
 type Statement struct {
@@ -484,8 +523,14 @@ type Trace struct {
 	Hops []Hop `json:"hops"`
 	// The pairs on those hops whose exchanges run one way, largest first.
 	Pairs []Pair `json:"pairs"`
+	// The voids and removals that took some of it out of play, oldest first. Their to is a system account.
+	TakenBack []Hop `json:"taken_back"`
+	// Where the trail ends, by player and asset.
+	Holders []Holding `json:"holders"`
 	// The bounds that cut the trace short: depth, limit, players or movements. It is empty if none did.
 	CutBy []string `json:"cut_by"`
+	// How many hops of a duel's reward came before the period. They are followed, and not listed.
+	EarlierHops int64 `json:"earlier_hops,omitzero"`
 	// What the duel gave, for a trace from a duel.
 	Reward []Balance `json:"reward,omitzero"`
 	// The game's own ids of the cards that this answer names, by number.

@@ -50,11 +50,16 @@ type CompactReceipt struct {
 	Commitment string `json:"commitment"`
 	// Null for a starter deck, and for the random wager of a start-match: they have no earlier commitment.
 	CommittedAt *time.Time `json:"committed_at"`
+	// For a duel that was won, the axis that the game reported.
+	// Known values: POW, TEC.
+	Axis string `json:"axis,omitzero"`
+	// For a win that paid nothing, the ids of the limits that were reached.
+	BlockedBy []string `json:"blocked_by,omitzero"`
 	// The pack had to hold a card of this rarity or a better one.
 	Guarantee string `json:"guarantee,omitzero"`
 	// The cards of a starter deck that were not drawn.
 	Guaranteed []int32 `json:"guaranteed,omitzero"`
-	// The pool and adjustments that made the table.
+	// The pool and adjustments that made the table, or that left it empty.
 	Odds *Odds `json:"odds,omitzero"`
 	// For a duel, the opponent's number.
 	Opponent int32 `json:"opponent,omitzero"`
@@ -69,6 +74,9 @@ type CompactReceipt struct {
 	Pity *ReceiptPity `json:"pity,omitzero"`
 	// What the player added, or empty. Absent until the draw is over.
 	PlayerSeed string `json:"player_seed,omitzero"`
+	// For a duel that was won, the rank that the game reported.
+	// Known values: S, A, B, C, D.
+	Rank string `json:"rank,omitzero"`
 	// The name of each id of a rarity. It is left out of a pack with the usual three, and no guarantee or pity.
 	Rarities []string `json:"rarities,omitzero"`
 	// When the secret became known. Absent until the draw is over.
@@ -83,6 +91,8 @@ type CompactReceipt struct {
 	Tables [][]Entry `json:"tables,omitzero"`
 	// The game's own ids of the cards that this answer names, by number.
 	TextIDs map[string]string `json:"text_ids,omitzero"`
+	// When the duel was voided, if it was. That does not change its draw.
+	VoidedAt time.Time `json:"voided_at,omitzero"`
 }
 
 // DrawCommitted is the data of the event DrawCommitted.v1. The secret of a pack or a random wager was fixed, before its
@@ -177,11 +187,16 @@ type Receipt struct {
 	Commitment string `json:"commitment"`
 	// Null for a starter deck, and for the random wager of a start-match: they have no earlier commitment.
 	CommittedAt *time.Time `json:"committed_at"`
+	// For a duel that was won, the axis that the game reported.
+	// Known values: POW, TEC.
+	Axis string `json:"axis,omitzero"`
+	// For a win that paid nothing, the ids of the limits that were reached.
+	BlockedBy []string `json:"blocked_by,omitzero"`
 	// The pack had to hold a card of this rarity or a better one.
 	Guarantee string `json:"guarantee,omitzero"`
 	// The cards of a starter deck that were not drawn.
 	Guaranteed []int32 `json:"guaranteed,omitzero"`
-	// The pool and adjustments that made the table.
+	// The pool and adjustments that made the table, or that left it empty.
 	Odds *Odds `json:"odds,omitzero"`
 	// For a duel, the opponent's number.
 	Opponent int32 `json:"opponent,omitzero"`
@@ -196,6 +211,9 @@ type Receipt struct {
 	Pity *ReceiptPity `json:"pity,omitzero"`
 	// What the player added, or empty. Absent until the draw is over.
 	PlayerSeed string `json:"player_seed,omitzero"`
+	// For a duel that was won, the rank that the game reported.
+	// Known values: S, A, B, C, D.
+	Rank string `json:"rank,omitzero"`
 	// The name of each id of a rarity. It is left out of a pack with the usual three, and no guarantee or pity.
 	Rarities []string `json:"rarities,omitzero"`
 	// When the secret became known. Absent until the draw is over.
@@ -208,6 +226,8 @@ type Receipt struct {
 	Style string `json:"style,omitzero"`
 	// The game's own ids of the cards that this answer names, by number.
 	TextIDs map[string]string `json:"text_ids,omitzero"`
+	// When the duel was voided, if it was. That does not change its draw.
+	VoidedAt time.Time `json:"voided_at,omitzero"`
 }
 
 type ReceiptPity struct {

@@ -7,17 +7,20 @@ import (
 	"time"
 )
 
-// FinishDuel sends finish-duel. Report how a duel ended, and draw a win's loot. Least role: server.
+// FinishDuel sends finish-duel. Report how a duel ended, and draw a win's loot. Least role: server. Needs `finish-duel`
+// (server, admin).
 func (c Client) FinishDuel(ctx context.Context, key string, body FinishDuelBody) (Accepted[FinishDuelResult], error) {
 	return send[FinishDuelResult](ctx, c.raw.Send, "finish-duel", key, body)
 }
 
-// StartDuel sends start-duel. Open a story or free duel, and commit to its draw. Least role: server.
+// StartDuel sends start-duel. Open a story or free duel, and commit to its draw. Least role: server. Needs `start-duel`
+// (server, admin).
 func (c Client) StartDuel(ctx context.Context, key string, body StartDuelBody) (Accepted[StartDuelResult], error) {
 	return send[StartDuelResult](ctx, c.raw.Send, "start-duel", key, body)
 }
 
 // VoidDuel sends void-duel. Undo a finished duel: its loot, and its part in tiers, limits and level. Least role: admin.
+// Needs `void-duel` (admin, moderator).
 func (c Client) VoidDuel(ctx context.Context, key string, body VoidDuelBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-duel", key, body)
 }
@@ -25,6 +28,12 @@ func (c Client) VoidDuel(ctx context.Context, key string, body VoidDuelBody) (Ac
 // PreviewVoidDuel returns what VoidDuel would now, and records nothing.
 func (c Client) PreviewVoidDuel(ctx context.Context, body VoidDuelBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Preview, "void-duel", "", body)
+}
+
+// GetCardOdds reads cards/{card}/odds. Who drops a card and which packs hold it, with each chance. Needs no key if the
+// rule set is public.
+func (c Client) GetCardOdds(ctx context.Context, card CardRef) (CardOdds, error) {
+	return read[CardOdds](ctx, c, "cards/%s/odds", nil, card)
 }
 
 // GetDuel reads duels/{id}. One story or free duel.
@@ -64,7 +73,8 @@ type GetPlayerOddsQuery struct {
 	Rank string `json:"rank"`
 }
 
-// GetPlayerOdds reads players/{player}/odds. The table that a player's win would draw from.
+// GetPlayerOdds reads players/{player}/odds. The table that a player's win would draw from. Also takes the player's own
+// token.
 func (c Client) GetPlayerOdds(ctx context.Context, player string, query GetPlayerOddsQuery) (DropTable, error) {
 	return read[DropTable](ctx, c, "players/%s/odds", query, player)
 }
@@ -79,7 +89,8 @@ type ListPlayerDuelsQuery struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// ListPlayerDuels reads players/{player}/duels. A player's story and free duels, newest first.
+// ListPlayerDuels reads players/{player}/duels. A player's story and free duels, newest first. Also takes the player's own
+// token.
 func (c Client) ListPlayerDuels(ctx context.Context, player string, query ListPlayerDuelsQuery) (PageDuel, error) {
 	return read[PageDuel](ctx, c, "players/%s/duels", query, player)
 }
@@ -91,6 +102,43 @@ type Allowance struct {
 	CardLimits []string `json:"card_limits,omitzero"`
 	// The room under the limits on stars. Absent if there are none.
 	MaxStars int64 `json:"max_stars,omitzero"`
+}
+
+type CardDrop struct {
+	// The opponent's number.
+	Opponent int32 `json:"opponent"`
+	// The ranks and axis that it is for.
+	// Known values: SA-POW, SA-TEC, BCD.
+	Pool string `json:"pool"`
+	// The first of the tiers.
+	// Known values: base, repeated, dominated.
+	Tier string `json:"tier"`
+	// It holds from this many earlier wins against the opponent in the season.
+	FromWins int64 `json:"from_wins"`
+	// The chance is this over total.
+	Weight int64 `json:"weight"`
+	// The sum of the pool's weights.
+	Total int64 `json:"total"`
+	// From this many, it no longer does. Absent if it always does.
+	UntilWins int64 `json:"until_wins,omitzero"`
+}
+
+type CardInAPack struct {
+	// In the long run, from 0 to 1. Left out if the pack is too large to work it out exactly.
+	Chance float64 `json:"chance,omitzero"`
+	// The id of a shop pack. Absent for the welcome pack.
+	Pack string `json:"pack,omitzero"`
+}
+
+type CardOdds struct {
+	// The rule-set version.
+	Rules int64 `json:"rules"`
+	// The 1,000 likeliest ways to win it, best first, before a player's copies and limits.
+	Drops []CardDrop `json:"drops"`
+	// How many ways there are, listed or not.
+	DropCount int64 `json:"drop_count"`
+	// The packs that can hold it, on sale or not.
+	Packs []CardInAPack `json:"packs"`
 }
 
 // CurrencyMoved is the data of the event CurrencyMoved.v1. One of the game's own currencies went from one account to
@@ -164,8 +212,16 @@ type Duel struct {
 	Void *Voiding `json:"void"`
 	// For a win: POW or TEC.
 	Axis string `json:"axis,omitzero"`
+	// The ids of the reached limits that stop the whole reward.
+	BlockedBy []string `json:"blocked_by,omitzero"`
+	// The ids of the reached limits that take some cards out of the draw.
+	CardLimits []string `json:"card_limits,omitzero"`
+	// The room under the limits on stars. Absent if there are none.
+	MaxStars int64 `json:"max_stars,omitzero"`
 	// For a win: S, A, B, C or D.
 	Rank string `json:"rank,omitzero"`
+	// What a correction has since made it worth, in place of stars.
+	Repriced *RewardWorth `json:"repriced,omitzero"`
 	// The game's own ids of the cards that this answer names, by number.
 	TextIDs map[string]string `json:"text_ids,omitzero"`
 }
@@ -219,6 +275,23 @@ type DuelRecommitted struct {
 	MasterKey string `json:"master_key"`
 }
 
+// DuelRepriced is the data of the event DuelRepriced.v1. An open duel will pay otherwise than it was promised.
+type DuelRepriced struct {
+	// The correction's id.
+	Correction string `json:"correction"`
+	// The id of the duel and of its draw.
+	Duel string `json:"duel"`
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The stars for a win, by axis and rank.
+	Stars RuleDuelStars `json:"stars"`
+	// The ceiling that trims them.
+	MaxBalance int64 `json:"max_balance"`
+	// What limits now hold back of a win. Absent if none applies.
+	Allowance *Allowance `json:"allowance,omitzero"`
+}
+
 // DuelStarted is the data of the event DuelStarted.v1. A story or free duel began, and its draw was committed to.
 type DuelStarted struct {
 	// The id of the duel and of its draw.
@@ -265,6 +338,8 @@ type DuelVoided struct {
 	Loot *Loot `json:"loot,omitzero"`
 	// The stars that compensate each of its players. Absent if none.
 	Refund int64 `json:"refund,omitzero"`
+	// What a correction had made it worth. That, and not what it first gave, is undone.
+	Repriced *RewardWorth `json:"repriced,omitzero"`
 	// The season of a win.
 	Season string `json:"season,omitzero"`
 	// True if the win still counted for the tier.
@@ -431,6 +506,17 @@ type RarityOdds struct {
 	Overall *PackChance `json:"overall,omitzero"`
 }
 
+type RewardWorth struct {
+	// The other currencies that it gives.
+	Amounts map[string]int64 `json:"amounts,omitzero"`
+	// True if the rules allow no reward, so that it counts for no limit.
+	Blocked bool `json:"blocked,omitzero"`
+	// What an exchange takes, stars included.
+	Price map[string]int64 `json:"price,omitzero"`
+	// The stars that it gives.
+	Stars int64 `json:"stars,omitzero"`
+}
+
 type StartDuelBody struct {
 	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
 	// [, and not only dots. A UUID is the same id in any spelling.
@@ -471,8 +557,12 @@ type VoidDuelBody struct {
 	Duel string `json:"duel"`
 	// Why it is undone. It is kept with the void.
 	Reason string `json:"reason"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// Stars that compensate each of its players.
 	Refund int64 `json:"refund,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 	// Void it even if the goods are gone, and record the shortfall.
 	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
 }

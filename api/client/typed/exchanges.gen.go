@@ -8,6 +8,7 @@ import (
 )
 
 // Exchange sends exchange. Take and give what one of the rule set's exchanges says, all or nothing. Least role: server.
+// Needs `exchange` (server, admin).
 func (c Client) Exchange(ctx context.Context, key string, body ExchangeBody) (Accepted[ExchangeResult], error) {
 	return send[ExchangeResult](ctx, c.raw.Send, "exchange", key, body)
 }
@@ -18,7 +19,7 @@ func (c Client) PreviewExchange(ctx context.Context, body ExchangeBody) (Accepte
 }
 
 // VoidExchange sends void-exchange. Undo an exchange, and its part in its limit and budget; its ref stays used. Least
-// role: admin.
+// role: admin. Needs `void-exchange` (admin, moderator).
 func (c Client) VoidExchange(ctx context.Context, key string, body VoidExchangeBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-exchange", key, body)
 }
@@ -29,7 +30,7 @@ func (c Client) PreviewVoidExchange(ctx context.Context, body VoidExchangeBody) 
 }
 
 // GetPlayerExchanges reads players/{player}/exchanges. Which exchanges a player can make now, what is left of limits and
-// budgets, and when they reset.
+// budgets, and when they reset. Also takes the player's own token.
 func (c Client) GetPlayerExchanges(ctx context.Context, player string) (PlayerExchanges, error) {
 	return read[PlayerExchanges](ctx, c, "players/%s/exchanges", nil, player)
 }
@@ -75,6 +76,19 @@ type ExchangeMade struct {
 	Took *Lot `json:"took,omitzero"`
 }
 
+// ExchangeRecounted is the data of the event ExchangeRecounted.v1. Repriced exchanges changed a limit or a budget.
+type ExchangeRecounted struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The id of the rule set's exchange.
+	Exchange string `json:"exchange"`
+	// The changed totals of its budget, by currency id or cards.
+	Budget map[string]QuotaTally `json:"budget,omitzero"`
+	// The player's uses of its limit afterwards, if they changed.
+	Limit *QuotaTally `json:"limit,omitzero"`
+}
+
 type ExchangeResult struct {
 	// The id to read or void this exchange by.
 	Receipt string `json:"receipt"`
@@ -115,6 +129,8 @@ type ExchangeVoided struct {
 	Ref string `json:"ref,omitzero"`
 	// The stars that compensate each of its players. Absent if none.
 	Refund int64 `json:"refund,omitzero"`
+	// What a correction had made it worth. That, and not what it first gave, is undone.
+	Repriced *RewardWorth `json:"repriced,omitzero"`
 	// What could not be taken back, because it was gone.
 	Shortfalls []Goods `json:"shortfalls,omitzero"`
 	// What the player paid, over all the times. Absent if nothing.
@@ -174,12 +190,16 @@ type PlayerExchanges struct {
 type VoidExchangeBody struct {
 	// Why it is undone. It is kept with the void.
 	Reason string `json:"reason"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// The id that exchange answered. Give this or ref.
 	Receipt string `json:"receipt,omitzero"`
 	// In place of receipt: the ref that the exchange was made with.
 	Ref string `json:"ref,omitzero"`
 	// Stars that compensate each of its players.
 	Refund int64 `json:"refund,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 	// Void it even if the goods are gone, and record the shortfall.
 	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
 }

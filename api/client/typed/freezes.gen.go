@@ -7,17 +7,19 @@ import (
 	"time"
 )
 
-// Freeze sends freeze. Freeze a player on every server, and cancel what they have under way. Least role: server.
+// Freeze sends freeze. Freeze a player on every server, and cancel what they have under way. Least role: server. Needs
+// `freeze` (server, admin, moderator).
 func (c Client) Freeze(ctx context.Context, key string, body FreezeBody) (Accepted[FreezeResult], error) {
 	return send[FreezeResult](ctx, c.raw.Send, "freeze", key, body)
 }
 
-// ToggleFreeze sends toggle-freeze. Release a player who is frozen, or freeze one who is not. Least role: server.
+// ToggleFreeze sends toggle-freeze. Release a player who is frozen, or freeze one who is not. Least role: server. Needs
+// `toggle-freeze` (server, admin, moderator).
 func (c Client) ToggleFreeze(ctx context.Context, key string, body ToggleFreezeBody) (Accepted[FreezeResult], error) {
 	return send[FreezeResult](ctx, c.raw.Send, "toggle-freeze", key, body)
 }
 
-// Unfreeze sends unfreeze. Release a frozen player. Least role: server.
+// Unfreeze sends unfreeze. Release a frozen player. Least role: server. Needs `unfreeze` (server, admin, moderator).
 func (c Client) Unfreeze(ctx context.Context, key string, body UnfreezeBody) (Accepted[FreezeResult], error) {
 	return send[FreezeResult](ctx, c.raw.Send, "unfreeze", key, body)
 }
@@ -125,6 +127,8 @@ type FreezeRecord struct {
 	Player string `json:"player"`
 	// The display name, or null if there is none.
 	Name *string `json:"name"`
+	// The position of the commit that began it, which says who sent that.
+	Position int64 `json:"position"`
 	// How long it lasted, or has lasted so far.
 	Seconds int64 `json:"seconds"`
 	// How often the player quit during it.
@@ -239,6 +243,8 @@ type PlayerFrozen struct {
 }
 
 type Release struct {
+	// The position of the commit that ended it.
+	Position int64 `json:"position"`
 	// When the freeze ended.
 	At time.Time `json:"at"`
 	// Null for the console, or if the freeze ran out.

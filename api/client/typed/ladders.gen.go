@@ -61,7 +61,7 @@ type GetProfileQuery struct {
 	Mode string `json:"mode,omitzero"`
 }
 
-// GetProfile reads players/{player}/profile. The sum of a player's matches.
+// GetProfile reads players/{player}/profile. The sum of a player's matches. Also takes the player's own token.
 func (c Client) GetProfile(ctx context.Context, player string, query GetProfileQuery) (Profile, error) {
 	return read[Profile](ctx, c, "players/%s/profile", query, player)
 }
@@ -84,6 +84,49 @@ type ListOpponentsQuery struct {
 // ListOpponents reads players/{player}/opponents. The other online players, free ones first; only staff see hidden ones.
 func (c Client) ListOpponents(ctx context.Context, player string, query ListOpponentsQuery) (PageRival, error) {
 	return read[PageRival](ctx, c, "players/%s/opponents", query, player)
+}
+
+// SearchLadderQuery is the query of SearchLadder.
+type SearchLadderQuery struct {
+	// The most players to give.
+	Limit int64 `json:"limit,omitzero"`
+	// The starts of some words of a name. Case, accents and punctuation are ignored.
+	Q string `json:"q"`
+	// A month, a week or all. The default is the current one.
+	Season string `json:"season,omitzero"`
+}
+
+// SearchLadder reads ladders/{ladder}/search. The ranked players of a season whose name matches a text. Needs no key if
+// the rule set is public.
+func (c Client) SearchLadder(ctx context.Context, ladder string, query SearchLadderQuery) (FoundStandings, error) {
+	return read[FoundStandings](ctx, c, "ladders/%s/search", query, ladder)
+}
+
+type FinalPlace struct {
+	// The place on the ladder, from 1.
+	Rank int64 `json:"rank"`
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The display name now, or null if there is none.
+	Name *string `json:"name"`
+	// The season's counted matches that the player won.
+	Wins int64 `json:"wins"`
+	// Those that they lost.
+	Losses int64 `json:"losses"`
+	// The draws that were rated. Absent for none.
+	Draws int64 `json:"draws,omitzero"`
+	// What the player was paid for the rank. Absent if it has no prize.
+	Prize *Lot `json:"prize,omitzero"`
+	// The Glicko-2 rating. Absent if there is none.
+	Rating float64 `json:"rating,omitzero"`
+}
+
+type FoundStandings struct {
+	// The closest matches first, and among those the best ranks.
+	Items []Standing `json:"items"`
+	// True if some may have been left out.
+	More bool `json:"more"`
 }
 
 type LadderEntry struct {
@@ -129,7 +172,7 @@ type LadderSeasons struct {
 }
 
 type Neighbourhood struct {
-	// Null if the player has no counted match in the season, or fewer than min_matches.
+	// Null if the player has no counted match in the season, has fewer than min_matches, or is banned.
 	Rank *int64 `json:"rank"`
 	// The player and their neighbours, best first. Empty without a rank.
 	Items []Standing `json:"items"`

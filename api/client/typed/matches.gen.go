@@ -9,34 +9,37 @@ import (
 )
 
 // AbortMatch sends abort-match. Cancel a match that the game server failed to start, and return its stakes and fees. Least
-// role: server.
+// role: server. Needs `abort-match` (server, admin).
 func (c Client) AbortMatch(ctx context.Context, key string, body AbortMatchBody) (Accepted[FinishMatchResult], error) {
 	return send[FinishMatchResult](ctx, c.raw.Send, "abort-match", key, body)
 }
 
-// CancelMatch sends cancel-match. End a match with no result, and return its stakes and fees. Least role: admin.
+// CancelMatch sends cancel-match. End a match with no result, and return its stakes and fees. Least role: admin. Needs
+// `cancel-match` (admin, moderator).
 func (c Client) CancelMatch(ctx context.Context, key string, body CancelMatchBody) (Accepted[FinishMatchResult], error) {
 	return send[FinishMatchResult](ctx, c.raw.Send, "cancel-match", key, body)
 }
 
 // FinishMatch sends finish-match. Report the result of a whole match, a forfeit or a win through inactivity. Least role:
-// server.
+// server. Needs `finish-match` (server, admin).
 func (c Client) FinishMatch(ctx context.Context, key string, body FinishMatchBody) (Accepted[FinishMatchResult], error) {
 	return send[FinishMatchResult](ctx, c.raw.Send, "finish-match", key, body)
 }
 
-// RecordRound sends record-round. Report one attempt at a round; the last one ends the match. Least role: server.
+// RecordRound sends record-round. Report one attempt at a round; the last one ends the match. Least role: server. Needs
+// `record-round` (server, admin).
 func (c Client) RecordRound(ctx context.Context, key string, body RecordRoundBody) (Accepted[RecordRoundResult], error) {
 	return send[RecordRoundResult](ctx, c.raw.Send, "record-round", key, body)
 }
 
-// StartMatch sends start-match. Start a match that the game's own queue has made. Least role: server.
+// StartMatch sends start-match. Start a match that the game's own queue has made. Least role: server. Needs `start-match`
+// (server, admin).
 func (c Client) StartMatch(ctx context.Context, key string, body StartMatchBody) (Accepted[StartMatchResult], error) {
 	return send[StartMatchResult](ctx, c.raw.Send, "start-match", key, body)
 }
 
 // VoidMatch sends void-match. Undo a match's result: its stakes, and its part in profiles, level and standings. Least
-// role: admin.
+// role: admin. Needs `void-match` (admin, moderator).
 func (c Client) VoidMatch(ctx context.Context, key string, body VoidMatchBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-match", key, body)
 }
@@ -57,6 +60,10 @@ type ListMatchesQuery struct {
 	Cursor string `json:"cursor,omitzero"`
 	// The most items in the page.
 	Limit int64 `json:"limit,omitzero"`
+	// Only this player's matches. Unlike their results, these include the cancelled and the unfinished.
+	Player string `json:"player,omitzero"`
+	// Leave out what came after this instant. The other rows are as they are now.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // ListMatches reads matches. Every match, the last to start first.
@@ -76,9 +83,25 @@ type ListPlayerMatchesQuery struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// ListPlayerMatches reads players/{player}/matches. A player's results, newest first.
+// ListPlayerMatches reads players/{player}/matches. A player's results, newest first. Also takes the player's own token.
 func (c Client) ListPlayerMatches(ctx context.Context, player string, query ListPlayerMatchesQuery) (PageHistoryRow, error) {
 	return read[PageHistoryRow](ctx, c, "players/%s/matches", query, player)
+}
+
+// PlanMatchVoidsQuery is the query of PlanMatchVoids.
+type PlanMatchVoidsQuery struct {
+	// Only the matches that ended at this time or later.
+	From time.Time `json:"from,omitzero"`
+	// Void a match even if its winnings are gone.
+	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
+	// Only those that ended before this time.
+	To time.Time `json:"to,omitzero"`
+}
+
+// PlanMatchVoids reads players/{player}/void-plan. The steps of a job that voids all of a player's matches in a period.
+// Needs `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) PlanMatchVoids(ctx context.Context, player string, query PlanMatchVoidsQuery) (VoidPlan, error) {
+	return read[VoidPlan](ctx, c, "players/%s/void-plan", query, player)
 }
 
 type AbortMatchBody struct {
@@ -502,7 +525,7 @@ type Result struct {
 	// How sides A and B did.
 	Sides []SideResult `json:"sides"`
 	// Why the match was cancelled.
-	// Known values: admin, arena, freeze, expiry, draws, shutdown, aborted.
+	// Known values: admin, arena, freeze, expiry, draws, shutdown, aborted, ban, closed.
 	Cause string `json:"cause,omitzero"`
 	// The id of the ladder, if the match counted.
 	Ladder string `json:"ladder,omitzero"`
@@ -658,8 +681,46 @@ type VoidMatchBody struct {
 	Match string `json:"match"`
 	// Why it is undone. It is kept with the void.
 	Reason string `json:"reason"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// Stars that compensate each of its players.
 	Refund int64 `json:"refund,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 	// Void it even if the goods are gone, and record the shortfall.
 	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
+}
+
+type VoidPlan struct {
+	// A name for start-job, which no earlier job has.
+	Job string `json:"job"`
+	// It is void.
+	Kind string `json:"kind"`
+	// The player and the period, in words.
+	Source string `json:"source"`
+	// SHA-256 of the steps, in hex.
+	Digest string `json:"digest"`
+	// One for each result that is not void yet, newest first.
+	Steps []VoidStep `json:"steps"`
+}
+
+type VoidStep struct {
+	// It is void-match.
+	Name string `json:"name"`
+	// Send it with reason, job and step.
+	Body VoidStepBody `json:"body"`
+	// The other player.
+	Opponent string `json:"opponent"`
+	// The result for the player.
+	// Known values: win, loss, draw.
+	Outcome string `json:"outcome"`
+	// When the match ended.
+	EndedAt time.Time `json:"ended_at"`
+}
+
+type VoidStepBody struct {
+	// The id of the match.
+	Match string `json:"match"`
+	// As the plan was asked for.
+	TakeWhatIsLeft bool `json:"take_what_is_left,omitzero"`
 }

@@ -4,17 +4,30 @@ package typed
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 )
 
 // ChooseStyle sends choose-style. Deal the starter deck of a player whose account was opened without a style. Least role:
-// server.
+// server. Needs `choose-style` (server, admin).
 func (c Client) ChooseStyle(ctx context.Context, key string, body ChooseStyleBody) (Accepted[ChooseStyleResult], error) {
 	return send[ChooseStyleResult](ctx, c.raw.Send, "choose-style", key, body)
 }
 
+// CorrectPlayer sends correct-player. Take a step of a correction: settle the next player who has a difference, or finish.
+// Least role: admin. Needs `correct-player` (admin).
+func (c Client) CorrectPlayer(ctx context.Context, key string, body CorrectPlayerBody) (Accepted[CorrectPlayerResult], error) {
+	return send[CorrectPlayerResult](ctx, c.raw.Send, "correct-player", key, body)
+}
+
+// ErasePlayer sends erase-player. Close an account for good, and destroy its display names, stored inventories and address
+// hashes. Least role: admin. Needs `erase-player` (admin).
+func (c Client) ErasePlayer(ctx context.Context, key string, body ErasePlayerBody) (Accepted[ErasePlayerResult], error) {
+	return send[ErasePlayerResult](ctx, c.raw.Send, "erase-player", key, body)
+}
+
 // ImportPlayer sends import-player. Open the account of a player whom the game already has, with no starter deal. Least
-// role: admin.
+// role: admin. Needs `import-player` (admin).
 func (c Client) ImportPlayer(ctx context.Context, key string, body ImportPlayerBody) (Accepted[ImportPlayerResult], error) {
 	return send[ImportPlayerResult](ctx, c.raw.Send, "import-player", key, body)
 }
@@ -24,12 +37,25 @@ func (c Client) PreviewImportPlayer(ctx context.Context, body ImportPlayerBody) 
 	return send[ImportPlayerResult](ctx, c.raw.Preview, "import-player", "", body)
 }
 
-// RegisterPlayer sends register-player. Open an account and deal its starter deck. Least role: server.
+// MergePlayer sends merge-player. Close a player's old id, and move its goods, progress, limits and sanctions to their new
+// one. Least role: admin. Needs `merge-player` (admin).
+func (c Client) MergePlayer(ctx context.Context, key string, body MergePlayerBody) (Accepted[MergePlayerResult], error) {
+	return send[MergePlayerResult](ctx, c.raw.Send, "merge-player", key, body)
+}
+
+// PreviewMergePlayer returns what MergePlayer would now, and records nothing.
+func (c Client) PreviewMergePlayer(ctx context.Context, body MergePlayerBody) (Accepted[MergePlayerResult], error) {
+	return send[MergePlayerResult](ctx, c.raw.Preview, "merge-player", "", body)
+}
+
+// RegisterPlayer sends register-player. Open an account and deal its starter deck. Least role: server. Needs
+// `register-player` (server, admin).
 func (c Client) RegisterPlayer(ctx context.Context, key string, body RegisterPlayerBody) (Accepted[RegisterPlayerResult], error) {
 	return send[RegisterPlayerResult](ctx, c.raw.Send, "register-player", key, body)
 }
 
-// SetDeck sends set-deck. Record a player's deck, whose copies then stay out of the vault. Least role: server.
+// SetDeck sends set-deck. Record a player's deck, whose copies then stay out of the vault. Least role: server. Needs
+// `set-deck` (server, admin).
 func (c Client) SetDeck(ctx context.Context, key string, body SetDeckBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "set-deck", key, body)
 }
@@ -38,16 +64,17 @@ func (c Client) SetDeck(ctx context.Context, key string, body SetDeckBody) (Acce
 type FindPlayersQuery struct {
 	// The most players in the answer.
 	Limit int64 `json:"limit,omitzero"`
-	// The start of an id, or of a name in any case and with or without accents.
+	// The start of an id, or the starts of any words of a name. Capitals, accents and punctuation are ignored.
 	Q string `json:"q"`
 }
 
-// FindPlayers reads player-search. The players whose id or name starts with a text. For admins and auditors.
+// FindPlayers reads player-search. The players whose id or name matches a text. Needs `inspect` (admin, auditor, support,
+// moderator, designer).
 func (c Client) FindPlayers(ctx context.Context, query FindPlayersQuery) (Found, error) {
 	return read[Found](ctx, c, "player-search", query)
 }
 
-// GetDeck reads players/{player}/deck. The deck that a player has recorded.
+// GetDeck reads players/{player}/deck. The deck that a player has recorded. Also takes the player's own token.
 func (c Client) GetDeck(ctx context.Context, player string) (Deck, error) {
 	return read[Deck](ctx, c, "players/%s/deck", nil, player)
 }
@@ -71,9 +98,52 @@ type GetPlayerQuery struct {
 	AsOfPosition int64 `json:"as_of_position,omitzero"`
 }
 
-// GetPlayer reads players/{player}. A player's account.
+// GetPlayer reads players/{player}. A player's account. Also takes the player's own token.
 func (c Client) GetPlayer(ctx context.Context, player string, query GetPlayerQuery) (Player, error) {
 	return read[Player](ctx, c, "players/%s", query, player)
+}
+
+// GetPlayerDataQuery is the query of GetPlayerData.
+type GetPlayerDataQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+}
+
+// GetPlayerData reads players/{player}/data. Everything that is held about one player, and nothing that identifies
+// another. Needs `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) GetPlayerData(ctx context.Context, player string, query GetPlayerDataQuery) (PlayerData, error) {
+	return read[PlayerData](ctx, c, "players/%s/data", query, player)
+}
+
+// GetSenderNamesQuery is the query of GetSenderNames.
+type GetSenderNamesQuery struct {
+	// The ids of keys, with commas between.
+	Senders string `json:"senders"`
+}
+
+// GetSenderNames reads sender-names. The names of the keys that sent some commands. Needs `inspect` (admin, auditor,
+// support, moderator, designer).
+func (c Client) GetSenderNames(ctx context.Context, query GetSenderNamesQuery) (SenderNames, error) {
+	return read[SenderNames](ctx, c, "sender-names", query)
+}
+
+// ListCorrectedPlayersQuery is the query of ListCorrectedPlayers.
+type ListCorrectedPlayersQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+	// Only those of whom something was written off, is owed or was withheld.
+	// Known values: shortfalls.
+	Only string `json:"only,omitzero"`
+}
+
+// ListCorrectedPlayers reads corrections/{id}/players. The players whom a correction has settled, the latest first. Needs
+// `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) ListCorrectedPlayers(ctx context.Context, id string, query ListCorrectedPlayersQuery) (PageCorrectedPlayer, error) {
+	return read[PageCorrectedPlayer](ctx, c, "corrections/%s/players", query, id)
 }
 
 // ListPlayersQuery is the query of ListPlayers.
@@ -84,7 +154,7 @@ type ListPlayersQuery struct {
 	Limit int64 `json:"limit,omitzero"`
 }
 
-// ListPlayers reads players. Every player, in order of id. For admins and auditors.
+// ListPlayers reads players. Every player, in order of id. Needs `inspect` (admin, auditor, support, moderator, designer).
 func (c Client) ListPlayers(ctx context.Context, query ListPlayersQuery) (PageListing, error) {
 	return read[PageListing](ctx, c, "players", query)
 }
@@ -121,6 +191,17 @@ type ChooseStyleResult struct {
 	TextIDs map[string]string `json:"text_ids,omitzero"`
 }
 
+type Closure struct {
+	// When the account was closed.
+	At time.Time `json:"at"`
+	// The position of that commit in the log.
+	Position int64 `json:"position"`
+	// The id of the key that closed it, or root.
+	Sender string `json:"sender"`
+	// Why, in the staff member's words.
+	Reason string `json:"reason"`
+}
+
 type Copies struct {
 	// The card's number, or its text id.
 	Card CardRef `json:"card"`
@@ -128,6 +209,42 @@ type Copies struct {
 	Bound *int64 `json:"bound,omitzero"`
 	// Copies that can be traded or staked.
 	Free *int64 `json:"free,omitzero"`
+}
+
+type CorrectPlayerBody struct {
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
+	// It is ignored: the correction's own reason is kept.
+	Reason string `json:"reason,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
+}
+
+type CorrectPlayerResult struct {
+	// True if the correction is finished.
+	Finished bool `json:"finished"`
+	// The player whom the step corrected. Absent if none was left.
+	Player string `json:"player,omitzero"`
+}
+
+type CorrectedPlayer struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The position of its commit in the log.
+	Position int64 `json:"position"`
+	// When the player was settled.
+	At time.Time `json:"at"`
+	// What was gone, and has become a debt.
+	Owed map[string]int64 `json:"owed,omitzero"`
+	// What was paid, because too little had been.
+	Paid map[string]int64 `json:"paid,omitzero"`
+	// What was taken back, because too much had been paid.
+	Taken map[string]int64 `json:"taken,omitzero"`
+	// What was due too, but a ceiling had no room for.
+	Withheld map[string]int64 `json:"withheld,omitzero"`
+	// What was gone, and is given up.
+	WrittenOff map[string]int64 `json:"written_off,omitzero"`
 }
 
 type Deck struct {
@@ -148,10 +265,30 @@ type DeckRecorded struct {
 	Cards []int32 `json:"cards"`
 }
 
+type ErasePlayerBody struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// Why. It stays in the log, so it should not name the person.
+	Reason string `json:"reason"`
+}
+
+type ErasePlayerResult struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The ids that were merged into the player, which are erased too.
+	Merged []string `json:"merged"`
+	// How many commits of format 1 still hold such data. Reads hide it, but exports and backups have it.
+	CommitsInClear int64 `json:"commits_in_clear"`
+	// What is left for the operator to do.
+	Notice string `json:"notice"`
+}
+
 type Found struct {
-	// Whole matches first, then those by id, then those by name.
+	// Whole matches first, then those by id, by the name's start, and by any of its words.
 	Items []Listing `json:"items"`
-	// True if the limit left some out.
+	// True if some may have been left out.
 	More bool `json:"more"`
 }
 
@@ -197,11 +334,58 @@ type Listing struct {
 	RegisteredAt time.Time `json:"registered_at"`
 	// True while a freeze is in force.
 	Frozen bool `json:"frozen"`
+	// True while a ban is in force.
+	Banned bool `json:"banned,omitzero"`
+}
+
+type MergePlayerBody struct {
+	// The old id, which is closed for good.
+	From string `json:"from"`
+	// The id that the player goes on with. It must be registered.
+	Into string `json:"into"`
+	// Why the two are one player.
+	Reason string `json:"reason"`
+}
+
+type MergePlayerResult struct {
+	// The id of the merge, which is the cause of its movements.
+	Merge string `json:"merge"`
+	// The date of the new id's account afterwards: the earlier of the two.
+	CreatedAt time.Time `json:"created_at"`
+	// The new id's level afterwards.
+	Level int64 `json:"level"`
+	// How many snapshots are now to be restored to the new id.
+	SnapshotsMoved int64 `json:"snapshots_moved"`
+	// The currencies that moved, stars included.
+	Amounts map[string]int64 `json:"amounts"`
+	// All the copies of cards that moved.
+	Copies int64 `json:"copies"`
+	// Those of them that are bound, and stay so.
+	Bound int64 `json:"bound"`
+	// Those under the resale hold, which ends when it would have.
+	Held int64 `json:"held"`
+	// The copies of a second starter deck, which went back to @starters.
+	StarterDeckReturned []int32 `json:"starter_deck_returned"`
+	// The same for a second welcome pack.
+	WelcomePackReturned []int32 `json:"welcome_pack_returned"`
+	// The ban that the new id gets from the old one, if any.
+	Ban *Ban `json:"ban,omitzero"`
+	// The freeze that it gets, if any.
+	Freeze *Freeze `json:"freeze,omitzero"`
+	// The game's own ids of the cards that this answer names, by number.
+	TextIDs map[string]string `json:"text_ids,omitzero"`
 }
 
 type Names struct {
 	// By id. A player who is unknown or has no name is left out.
 	Names map[string]string `json:"names"`
+}
+
+type PageCorrectedPlayer struct {
+	// The page's items, in the order of the list.
+	Items []CorrectedPlayer `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
 }
 
 type PageListing struct {
@@ -219,7 +403,7 @@ type Player struct {
 	Name *string `json:"name"`
 	// When the ledger opened the account.
 	RegisteredAt time.Time `json:"registered_at"`
-	// The account's date, which for an imported player is before registered_at.
+	// The account's date, which an import or a merge can put before registered_at.
 	CreatedAt time.Time `json:"created_at"`
 	// The stars that can be spent.
 	Stars int64 `json:"stars"`
@@ -233,8 +417,70 @@ type Player struct {
 	Activity *Activity `json:"activity"`
 	// Every currency of the rule set, and any other that the player has some of.
 	Balances map[string]int64 `json:"balances"`
+	// A merged or erased account is closed for good.
+	// Known values: open, banned, merged, erased.
+	Standing string `json:"standing"`
 	// True while the starter deck waits for choose-style.
 	AwaitingStyle bool `json:"awaiting_style,omitzero"`
+	// The ban in force, if there is one.
+	Ban *Ban `json:"ban,omitzero"`
+	// How the account was closed, if it was.
+	Closed *Closure `json:"closed,omitzero"`
+	// What the player owes after a correction, by currency id. Their income repays it.
+	Debts map[string]int64 `json:"debts,omitzero"`
+	// For a merged account, the id that the player has now.
+	MergedInto string `json:"merged_into,omitzero"`
+}
+
+// PlayerCorrected is the data of the event PlayerCorrected.v1. A player's difference was paid or taken back.
+type PlayerCorrected struct {
+	// The correction's id.
+	Correction string `json:"correction"`
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// What was gone, and has become a debt.
+	Owed map[string]int64 `json:"owed,omitzero"`
+	// What was paid, because too little had been.
+	Paid map[string]int64 `json:"paid,omitzero"`
+	// What was taken back, because too much had been paid.
+	Taken map[string]int64 `json:"taken,omitzero"`
+	// What was due too, but a ceiling had no room for.
+	Withheld map[string]int64 `json:"withheld,omitzero"`
+	// What was gone, and is given up.
+	WrittenOff map[string]int64 `json:"written_off,omitzero"`
+}
+
+type PlayerData struct {
+	// The player's id, and then each id that was merged into it.
+	IDs []string `json:"ids"`
+	// The page's items, in the order of the list.
+	Items []PlayerRecord `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
+	// The account now, as get-player has it. On the first page only.
+	Account json.RawMessage `json:"account,omitzero"`
+	// The cards now, as get-cards has them. On the first page only.
+	Cards json.RawMessage `json:"cards,omitzero"`
+}
+
+// PlayerErased is the data of the event PlayerErased.v1. A player's display names, stored inventories and address hashes
+// were destroyed.
+type PlayerErased struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// How many commits of format 1 still hold such data, which reads now hide.
+	CommitsInClear int64 `json:"commits_in_clear,omitzero"`
+	// The ids that were merged into the player, which are erased too.
+	Merged []string `json:"merged,omitzero"`
+}
+
+type PlayerEvent struct {
+	// The event's type, with its version.
+	Type string `json:"type"`
+	// Its fields. Another player's id reads (another player).
+	Data json.RawMessage `json:"data"`
 }
 
 // PlayerImported is the data of the event PlayerImported.v1. A new account is that of a player whom the game already had.
@@ -258,8 +504,21 @@ type PlayerNamed struct {
 	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
 	// [, and not only dots. A UUID is the same id in any spelling.
 	Player string `json:"player"`
-	// The player's display name from now on.
+	// The player's display name from now on. Empty once it is erased.
 	Name string `json:"name"`
+}
+
+type PlayerRecord struct {
+	// The commit's number in the log, from 1.
+	Position int64 `json:"position"`
+	// When it was decided, by the realm's clock.
+	At time.Time `json:"at"`
+	// A command's name, or one of the ledger's own, such as expire.
+	Command string `json:"command"`
+	// Its events that name the player, in order.
+	Events []PlayerEvent `json:"events"`
+	// The idempotency key. Absent if the commit also names another player.
+	Key string `json:"key,omitzero"`
 }
 
 // PlayerRegistered is the data of the event PlayerRegistered.v1. An account was opened.
@@ -288,6 +547,16 @@ type PlayerReleased struct {
 	Staff string `json:"staff,omitzero"`
 }
 
+// PlayersMerged is the data of the event PlayersMerged.v1. What a closed account had now belongs to another.
+type PlayersMerged struct {
+	// The id of the merge, which is the cause of its movements.
+	Merge string `json:"merge"`
+	// The old id.
+	From string `json:"from"`
+	// The id that the player goes on with.
+	Into string `json:"into"`
+}
+
 type RegisterPlayerBody struct {
 	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
 	// [, and not only dots. A UUID is the same id in any spelling.
@@ -314,6 +583,11 @@ type RegisterPlayerResult struct {
 	TextIDs map[string]string `json:"text_ids,omitzero"`
 	// Set if the welcome pack is on offer now.
 	WelcomePack *Promise `json:"welcome_pack,omitzero"`
+}
+
+type SenderNames struct {
+	// By the key's id, revoked or not. An id that is no key of the realm is left out.
+	Names map[string]string `json:"names"`
 }
 
 type SetDeckBody struct {

@@ -8,18 +8,88 @@ import (
 	"time"
 )
 
-// CreateKey sends create-key. Create an API key for this realm. Least role: admin.
+// CancelJob sends cancel-job. Give up the steps that a job has not taken yet. Least role: admin. Needs `cancel-job`
+// (admin).
+func (c Client) CancelJob(ctx context.Context, key string, body CancelJobBody) (Accepted[Done], error) {
+	return send[Done](ctx, c.raw.Send, "cancel-job", key, body)
+}
+
+// Correct sends correct. Open the job that settles what one rule-set version paid, as if another had been in force. Least
+// role: admin. Needs `correct` (admin).
+func (c Client) Correct(ctx context.Context, key string, body CorrectBody) (Accepted[CorrectResult], error) {
+	return send[CorrectResult](ctx, c.raw.Send, "correct", key, body)
+}
+
+// CreateKey sends create-key. Create an API key for this realm. Least role: admin. Needs `create-key` (admin).
 func (c Client) CreateKey(ctx context.Context, key string, body CreateKeyBody) (Accepted[CreateKeyResult], error) {
 	return send[CreateKeyResult](ctx, c.raw.Send, "create-key", key, body)
 }
 
-// RevokeKey sends revoke-key. End an API key for good. Least role: admin.
+// CreateWebhook sends create-webhook. Have the commits of some topics sent to a URL. Least role: admin. Needs
+// `create-webhook` (admin).
+func (c Client) CreateWebhook(ctx context.Context, key string, body CreateWebhookBody) (Accepted[WebhookSecret], error) {
+	return send[WebhookSecret](ctx, c.raw.Send, "create-webhook", key, body)
+}
+
+// DeleteWebhook sends delete-webhook. End a webhook for good. Least role: admin. Needs `delete-webhook` (admin).
+func (c Client) DeleteWebhook(ctx context.Context, key string, body DeleteWebhookBody) (Accepted[Done], error) {
+	return send[Done](ctx, c.raw.Send, "delete-webhook", key, body)
+}
+
+// PauseWebhook sends pause-webhook. Stop a webhook where it is, with nothing lost. Least role: admin. Needs
+// `pause-webhook` (admin).
+func (c Client) PauseWebhook(ctx context.Context, key string, body PauseWebhookBody) (Accepted[Done], error) {
+	return send[Done](ctx, c.raw.Send, "pause-webhook", key, body)
+}
+
+// ResetCounter sends reset-counter. Put what a player has used of one limit back to 0. Least role: admin. Needs
+// `reset-counter` (admin).
+func (c Client) ResetCounter(ctx context.Context, key string, body ResetCounterBody) (Accepted[ResetCounterResult], error) {
+	return send[ResetCounterResult](ctx, c.raw.Send, "reset-counter", key, body)
+}
+
+// PreviewResetCounter returns what ResetCounter would now, and records nothing.
+func (c Client) PreviewResetCounter(ctx context.Context, body ResetCounterBody) (Accepted[ResetCounterResult], error) {
+	return send[ResetCounterResult](ctx, c.raw.Preview, "reset-counter", "", body)
+}
+
+// ResumeWebhook sends resume-webhook. Have a webhook send now: from where it was, or to skip or repeat some commits. Least
+// role: admin. Needs `resume-webhook` (admin).
+func (c Client) ResumeWebhook(ctx context.Context, key string, body ResumeWebhookBody) (Accepted[ResumeWebhookResult], error) {
+	return send[ResumeWebhookResult](ctx, c.raw.Send, "resume-webhook", key, body)
+}
+
+// RevokeKey sends revoke-key. End an API key for good, and if asked the keys that it made. Least role: admin. Needs
+// `revoke-key` (admin).
 func (c Client) RevokeKey(ctx context.Context, key string, body RevokeKeyBody) (Accepted[RevokeKeyResult], error) {
 	return send[RevokeKeyResult](ctx, c.raw.Send, "revoke-key", key, body)
 }
 
+// PreviewRevokeKey returns what RevokeKey would now, and records nothing.
+func (c Client) PreviewRevokeKey(ctx context.Context, body RevokeKeyBody) (Accepted[RevokeKeyResult], error) {
+	return send[RevokeKeyResult](ctx, c.raw.Preview, "revoke-key", "", body)
+}
+
+// RotateWebhookSecret sends rotate-webhook-secret. Give a webhook a new signing secret; the old one signs too for 24
+// hours. Least role: admin. Needs `rotate-webhook-secret` (admin).
+func (c Client) RotateWebhookSecret(ctx context.Context, key string, body RotateWebhookSecretBody) (Accepted[WebhookSecret], error) {
+	return send[WebhookSecret](ctx, c.raw.Send, "rotate-webhook-secret", key, body)
+}
+
+// StartJob sends start-job. Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Least
+// role: admin. Needs `start-job` (admin, support, moderator).
+func (c Client) StartJob(ctx context.Context, key string, body StartJobBody) (Accepted[Done], error) {
+	return send[Done](ctx, c.raw.Send, "start-job", key, body)
+}
+
+// TestWebhook sends test-webhook. Send this command's own commit to a webhook, in its turn. Least role: admin. Needs
+// `test-webhook` (admin).
+func (c Client) TestWebhook(ctx context.Context, key string, body TestWebhookBody) (Accepted[Done], error) {
+	return send[Done](ctx, c.raw.Send, "test-webhook", key, body)
+}
+
 // UpgradeFormat sends upgrade-format. Raise the realm's log to this build's format, once every node runs this build. Least
-// role: admin.
+// role: admin. Needs `upgrade-format` (admin).
 func (c Client) UpgradeFormat(ctx context.Context, key string, body UpgradeFormatBody) (Accepted[UpgradeFormatResult], error) {
 	return send[UpgradeFormatResult](ctx, c.raw.Send, "upgrade-format", key, body)
 }
@@ -35,6 +105,18 @@ func (c Client) CheckCommand(ctx context.Context, player string, query CheckComm
 	return read[CommandCheck](ctx, c, "players/%s/may-run", query, player)
 }
 
+// GetActionsQuery is the query of GetActions.
+type GetActionsQuery struct {
+	// The positions of up to 100 commits, with commas between.
+	Positions string `json:"positions"`
+}
+
+// GetActions reads actions. Who sent some commits, and why. Needs `inspect` (admin, auditor, support, moderator,
+// designer).
+func (c Client) GetActions(ctx context.Context, query GetActionsQuery) (Actions, error) {
+	return read[Actions](ctx, c, "actions", query)
+}
+
 // GetBalanceHistoryQuery is the query of GetBalanceHistory.
 type GetBalanceHistoryQuery struct {
 	// Answer as of the end of this instant.
@@ -46,9 +128,15 @@ type GetBalanceHistoryQuery struct {
 }
 
 // GetBalanceHistory reads players/{player}/balances/{currency}. A player's balance of a currency at the end of each of the
-// last days.
+// last days. Also takes the player's own token.
 func (c Client) GetBalanceHistory(ctx context.Context, player string, currency string, query GetBalanceHistoryQuery) (BalanceHistory, error) {
 	return read[BalanceHistory](ctx, c, "players/%s/balances/%s", query, player, currency)
+}
+
+// GetCalendar reads calendar. The realm's time, and when each window of its limits next resets. Needs no key if the rule
+// set is public.
+func (c Client) GetCalendar(ctx context.Context) (RealmCalendar, error) {
+	return read[RealmCalendar](ctx, c, "calendar", nil)
 }
 
 // GetCard reads cards/{card}. One card of the rule set, by its number or text id. Needs no key if the rule set is public.
@@ -56,12 +144,36 @@ func (c Client) GetCard(ctx context.Context, card CardRef) (RuleCard, error) {
 	return read[RuleCard](ctx, c, "cards/%s", nil, card)
 }
 
-// GetCommit reads commits/{position}. One commit. For admins and auditors.
+// GetCommit reads commits/{position}. One commit. Needs `inspect` (admin, auditor, support, moderator, designer).
 func (c Client) GetCommit(ctx context.Context, position int64) (LogEntry, error) {
 	return read[LogEntry](ctx, c, "commits/%s", nil, position)
 }
 
-// GetRebuild reads rebuild. This node's latest rebuild of the realm's views. For admins and auditors.
+// GetCorrection reads corrections/{id}. One correction: how far it got, and what it has paid, taken and written off. Needs
+// `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) GetCorrection(ctx context.Context, id string) (Correction, error) {
+	return read[Correction](ctx, c, "corrections/%s", nil, id)
+}
+
+// GetFinalStandings reads ladders/{ladder}/seasons/{season}. A season of a ladder as it ended, with the prizes paid. Needs
+// no key if the rule set is public.
+func (c Client) GetFinalStandings(ctx context.Context, ladder string, season string) (EndedSeason, error) {
+	return read[EndedSeason](ctx, c, "ladders/%s/seasons/%s", nil, ladder, season)
+}
+
+// GetJob reads jobs/{job}. One job, and how far it got. Needs `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) GetJob(ctx context.Context, job string) (Job, error) {
+	return read[Job](ctx, c, "jobs/%s", nil, job)
+}
+
+// GetLogTerms reads log-terms. The commands, events and refusals to search for. Needs `inspect` (admin, auditor, support,
+// moderator, designer).
+func (c Client) GetLogTerms(ctx context.Context) (LogTerms, error) {
+	return read[LogTerms](ctx, c, "log-terms", nil)
+}
+
+// GetRebuild reads rebuild. This node's latest rebuild of the realm's views. Needs `inspect` (admin, auditor, support,
+// moderator, designer).
 func (c Client) GetRebuild(ctx context.Context) (Rebuild, error) {
 	return read[Rebuild](ctx, c, "rebuild", nil)
 }
@@ -76,14 +188,30 @@ type GetStarHistoryQuery struct {
 	Days int64 `json:"days,omitzero"`
 }
 
-// GetStarHistory reads players/{player}/stars. A player's stars at the end of each of the last days.
+// GetStarHistory reads players/{player}/stars. A player's stars at the end of each of the last days. Also takes the
+// player's own token.
 func (c Client) GetStarHistory(ctx context.Context, player string, query GetStarHistoryQuery) (StarHistory, error) {
 	return read[StarHistory](ctx, c, "players/%s/stars", query, player)
 }
 
-// GetStatus reads status. The health of the realm's log and views, as this node sees it. For admins and auditors.
+// GetStatus reads status. The health of the realm's log and views, as this node sees it. Needs `inspect` (admin, auditor,
+// support, moderator, designer).
 func (c Client) GetStatus(ctx context.Context) (RealmStatus, error) {
 	return read[RealmStatus](ctx, c, "status", nil)
+}
+
+// ListCorrectionsQuery is the query of ListCorrections.
+type ListCorrectionsQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+}
+
+// ListCorrections reads corrections. The corrections of rule-set versions, newest first. Needs `inspect` (admin, auditor,
+// support, moderator, designer).
+func (c Client) ListCorrections(ctx context.Context, query ListCorrectionsQuery) (PageCorrection, error) {
+	return read[PageCorrection](ctx, c, "corrections", query)
 }
 
 // ListCurrencies reads currencies. Every currency that the realm has had, with its name and decimals. Needs no key if the
@@ -103,6 +231,20 @@ func (c Client) ListDays(ctx context.Context, query ListDaysQuery) (Days, error)
 	return read[Days](ctx, c, "days", query)
 }
 
+// ListDeliveriesQuery is the query of ListDeliveries.
+type ListDeliveriesQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+}
+
+// ListDeliveries reads webhooks/{id}/deliveries. What a webhook has delivered, and its failures, newest first. Needs
+// `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) ListDeliveries(ctx context.Context, id string, query ListDeliveriesQuery) (PageDelivery, error) {
+	return read[PageDelivery](ctx, c, "webhooks/%s/deliveries", query, id)
+}
+
 // ListFlagsQuery is the query of ListFlags.
 type ListFlagsQuery struct {
 	// The next_cursor of the page before.
@@ -111,9 +253,38 @@ type ListFlagsQuery struct {
 	Limit int64 `json:"limit,omitzero"`
 }
 
-// ListFlags reads flags. The pairs who kept playing from one address, newest first. For admins and auditors.
+// ListFlags reads flags. The pairs who kept playing from one address, newest first. Needs `inspect` (admin, auditor,
+// support, moderator, designer).
 func (c Client) ListFlags(ctx context.Context, query ListFlagsQuery) (PageFlag, error) {
 	return read[PageFlag](ctx, c, "flags", query)
+}
+
+// ListJobRefusalsQuery is the query of ListJobRefusals.
+type ListJobRefusalsQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+}
+
+// ListJobRefusals reads jobs/{job}/refusals. The steps of a job that the rules refused, in order. Needs `inspect` (admin,
+// auditor, support, moderator, designer).
+func (c Client) ListJobRefusals(ctx context.Context, job string, query ListJobRefusalsQuery) (PageRefusedStep, error) {
+	return read[PageRefusedStep](ctx, c, "jobs/%s/refusals", query, job)
+}
+
+// ListJobsQuery is the query of ListJobs.
+type ListJobsQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+}
+
+// ListJobs reads jobs. The jobs, with their progress, newest first. Needs `inspect` (admin, auditor, support, moderator,
+// designer).
+func (c Client) ListJobs(ctx context.Context, query ListJobsQuery) (PageJob, error) {
+	return read[PageJob](ctx, c, "jobs", query)
 }
 
 // ListKeysQuery is the query of ListKeys.
@@ -124,9 +295,35 @@ type ListKeysQuery struct {
 	Limit int64 `json:"limit,omitzero"`
 }
 
-// ListKeys reads keys. The realm's API keys, newest first. For admins and auditors.
+// ListKeys reads keys. The realm's API keys, newest first. Needs `inspect` (admin, auditor, support, moderator, designer).
 func (c Client) ListKeys(ctx context.Context, query ListKeysQuery) (PageKey, error) {
 	return read[PageKey](ctx, c, "keys", query)
+}
+
+// ListMergesQuery is the query of ListMerges.
+type ListMergesQuery struct {
+	// The next_cursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+	// The most items in the page.
+	Limit int64 `json:"limit,omitzero"`
+}
+
+// ListMerges reads players/{player}/merges. The ids that were merged into a player's, and its own merge into another,
+// newest first.
+func (c Client) ListMerges(ctx context.Context, player string, query ListMergesQuery) (PageMergeRecord, error) {
+	return read[PageMergeRecord](ctx, c, "players/%s/merges", query, player)
+}
+
+// ListPersonalKeysQuery is the query of ListPersonalKeys.
+type ListPersonalKeysQuery struct {
+	// The position after which to look. The default is 0.
+	After *int64 `json:"after,omitzero"`
+}
+
+// ListPersonalKeys reads personal-keys. The keys to the log's names, inventories and address hashes, which a move needs.
+// Needs `read-personal-keys` (admin).
+func (c Client) ListPersonalKeys(ctx context.Context, query ListPersonalKeysQuery) (PersonalKeys, error) {
+	return read[PersonalKeys](ctx, c, "personal-keys", query)
 }
 
 // ListProfilesQuery is the query of ListProfiles.
@@ -137,7 +334,8 @@ type ListProfilesQuery struct {
 	AsOfPosition int64 `json:"as_of_position,omitzero"`
 }
 
-// ListProfiles reads players/{player}/profiles. The sum of a player's matches in each mode.
+// ListProfiles reads players/{player}/profiles. The sum of a player's matches in each mode. Also takes the player's own
+// token.
 func (c Client) ListProfiles(ctx context.Context, player string, query ListProfilesQuery) (ModeProfiles, error) {
 	return read[ModeProfiles](ctx, c, "players/%s/profiles", query, player)
 }
@@ -152,9 +350,21 @@ type ListReceiptsQuery struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// ListReceipts reads players/{player}/receipts. The exchanges that a player has made, newest first.
+// ListReceipts reads players/{player}/receipts. The exchanges that a player has made, newest first. Also takes the
+// player's own token.
 func (c Client) ListReceipts(ctx context.Context, player string, query ListReceiptsQuery) (PageExchangeReceipt, error) {
 	return read[PageExchangeReceipt](ctx, c, "players/%s/receipts", query, player)
+}
+
+// ListRoles reads roles. The permissions of each role. Needs `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) ListRoles(ctx context.Context) (RoleList, error) {
+	return read[RoleList](ctx, c, "roles", nil)
+}
+
+// ListWebhooks reads webhooks. The realm's webhooks, and how each is doing. Needs `inspect` (admin, auditor, support,
+// moderator, designer).
+func (c Client) ListWebhooks(ctx context.Context) (WebhookList, error) {
+	return read[WebhookList](ctx, c, "webhooks", nil)
 }
 
 // SearchCommitsQuery is the query of SearchCommits.
@@ -192,29 +402,63 @@ type SearchCommitsQuery struct {
 	Type string `json:"type,omitzero"`
 }
 
-// SearchCommits reads commits. Search the log, refusals included. For admins and auditors.
+// SearchCommits reads commits. Search the log, refusals included. Needs `inspect` (admin, auditor, support, moderator,
+// designer).
 func (c Client) SearchCommits(ctx context.Context, query SearchCommitsQuery) (SearchPage, error) {
 	return read[SearchPage](ctx, c, "commits", query)
 }
 
-// AddressSeen is the data of the event AddressSeen.v1. A player joined from an IP address. For admins and auditors only.
+// AccountClosed is the data of the event AccountClosed.v1. An account was closed for good, because it was merged or
+// erased.
+type AccountClosed struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// Why the account is closed.
+	// Known values: merged, erased.
+	Standing string `json:"standing"`
+	// Why, in the staff member's words.
+	Reason string `json:"reason"`
+	// For a merge, the id that the player goes on with.
+	Into string `json:"into,omitzero"`
+}
+
+type Action struct {
+	// The commit's number in the log, from 1.
+	Position int64 `json:"position"`
+	// A command's name, or one of the ledger's own, such as expire.
+	Command string `json:"command"`
+	// The id of the key that sent the command, or root, or ledger.
+	Sender string `json:"sender"`
+	// The sender's own words. Absent if its events have none.
+	Reason string `json:"reason,omitzero"`
+}
+
+type Actions struct {
+	// In the order in which they were asked for.
+	Items []Action `json:"items"`
+}
+
+// AddressSeen is the data of the event AddressSeen.v1. A player joined from an IP address. For staff only.
 type AddressSeen struct {
 	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
 	// [, and not only dots. A UUID is the same id in any spelling.
 	Player string `json:"player"`
-	// A keyed hash of the IP address, which is itself stored nowhere.
+	// A keyed hash of the IP address, which is itself stored nowhere. Empty once it is erased.
 	Address string `json:"address"`
 }
 
-// AddressShared is the data of the event AddressShared.v1. The players of a new match have the same IP address. For admins
-// and auditors only.
+// AddressShared is the data of the event AddressShared.v1. The players of a new match have the same IP address. For staff
+// only.
 type AddressShared struct {
 	// The id of the match.
 	Match string `json:"match"`
 	// Sides A and B.
 	Players []string `json:"players"`
-	// A keyed hash of the IP address that they share.
+	// A keyed hash of the IP address that they share. Empty once either player is erased.
 	Address string `json:"address"`
+	// True if the last match of both was against each other, on the same address. Format 2.
+	Again bool `json:"again,omitzero"`
 }
 
 type BalanceHistory struct {
@@ -222,6 +466,13 @@ type BalanceHistory struct {
 	Items []DayAmount `json:"items"`
 	// True if the earlier days are missing, because they lie more than 50,000 of the player's movements back.
 	CutShort bool `json:"cut_short"`
+}
+
+type CancelJobBody struct {
+	// Why it is given up.
+	Reason string `json:"reason"`
+	// The job's name.
+	Job string `json:"job"`
 }
 
 // CardOffered is the data of the event CardOffered.v1. A player offered one card, in place of any earlier offer.
@@ -258,12 +509,18 @@ type CommandCheck struct {
 type CommandRefused struct {
 	// The refusal's stable code, such as insufficient_stars.
 	Code string `json:"code"`
-	// The cause, for people. For admins and auditors only.
+	// The cause, for people. For staff only.
 	Detail string `json:"detail,omitzero"`
+	// The job of which the command was a step, if any. The job goes on. For staff only.
+	Job string `json:"job,omitzero"`
+	// For player_merged, the id that the player has now. For staff only.
+	MergedInto string `json:"merged_into,omitzero"`
 	// The ids of the players whom the command named.
 	Players []string `json:"players,omitzero"`
-	// The game server that the command named, if any. For admins and auditors only.
+	// The game server that the command named, if any. For staff only.
 	Server string `json:"server,omitzero"`
+	// The number of that step. For staff only.
+	Step int64 `json:"step,omitzero"`
 }
 
 // CommitmentsSwept is the data of the event CommitmentsSwept.v1. That sweep took one step.
@@ -272,12 +529,143 @@ type CommitmentsSwept struct {
 	Next string `json:"next,omitzero"`
 }
 
+type CorrectBody struct {
+	// Why the correction is made. It is kept with its movements.
+	Reason string `json:"reason"`
+	// The rule-set version that paid wrongly.
+	PaidUnder int64 `json:"paid_under"`
+	// The version that should have been in force instead.
+	AsIf int64 `json:"as_if"`
+	// Repay from later income what a player has already spent, in place of writing it off.
+	Debt *bool `json:"debt,omitzero"`
+}
+
+type CorrectResult struct {
+	// The correction's id, which is the cause of its movements.
+	Correction string `json:"correction"`
+	// The job to take the steps of, with correct-player.
+	Job string `json:"job"`
+	// How many steps that has.
+	Steps int64 `json:"steps"`
+}
+
+type Correction struct {
+	// The position of the commit that first opened it.
+	Position int64 `json:"position"`
+	// The id of the key that did, or root.
+	Sender string `json:"sender"`
+	// When that was.
+	StartedAt time.Time `json:"started_at"`
+	// When no player had a difference left, or null until then.
+	FinishedAt *time.Time `json:"finished_at"`
+	// An open one has steps to take. Send correct again for a stopped one.
+	// Known values: open, stopped, finished.
+	Status string `json:"status"`
+	// How many steps its job has.
+	Steps int64 `json:"steps"`
+	// How many of them have been taken.
+	Done int64 `json:"done"`
+	// The correction's id, which names the version: correct-v7.
+	Correction string `json:"correction"`
+	// The job whose steps settle the players.
+	Job string `json:"job"`
+	// Why, in the admin's words.
+	Reason string `json:"reason"`
+	// Play from this time on is replayed, which covers every limit's period.
+	Since time.Time `json:"since"`
+	// The rule-set version that paid wrongly.
+	PaidUnder int64 `json:"paid_under"`
+	// The version that should have been in force instead.
+	AsIf int64 `json:"as_if"`
+	// The players who are settled.
+	Players int64 `json:"players"`
+	// The duels that are still open, and get other terms.
+	OpenDuels int64 `json:"open_duels"`
+	// The repriced rewards, by the rule that paid them.
+	Sources []SourceTotal `json:"sources"`
+	// The wins that a limit had wrongly blocked. They get their stars, but no card.
+	WinsWithoutCard int64 `json:"wins_without_card"`
+	// The exchanges that would have been refused, but stand because they moved cards.
+	ExchangesKept int64 `json:"exchanges_kept"`
+	// Repay from later income what a player has already spent, in place of writing it off.
+	Debt bool `json:"debt,omitzero"`
+	// What was gone, and has become a debt.
+	Owed map[string]int64 `json:"owed,omitzero"`
+	// What was paid, because too little had been.
+	Paid map[string]int64 `json:"paid,omitzero"`
+	// What was taken back, because too much had been paid.
+	Taken map[string]int64 `json:"taken,omitzero"`
+	// What was due too, but a ceiling had no room for.
+	Withheld map[string]int64 `json:"withheld,omitzero"`
+	// What was gone, and is given up.
+	WrittenOff map[string]int64 `json:"written_off,omitzero"`
+}
+
+// CorrectionFinished is the data of the event CorrectionFinished.v1. No player has a difference left. For staff only.
+type CorrectionFinished struct {
+	// The correction's id.
+	Correction string `json:"correction"`
+	// The exchanges that would have been refused, but stand because they moved cards.
+	ExchangesKept int64 `json:"exchanges_kept,omitzero"`
+}
+
+// CorrectionStarted is the data of the event CorrectionStarted.v1. An admin began to settle what one version paid, as if
+// another had been in force. For staff only.
+type CorrectionStarted struct {
+	// The correction's id, which names the version: correct-v7.
+	Correction string `json:"correction"`
+	// The job whose steps settle the players.
+	Job string `json:"job"`
+	// Why, in the admin's words.
+	Reason string `json:"reason"`
+	// Play from this time on is replayed, which covers every limit's period.
+	Since time.Time `json:"since"`
+	// The rule-set version that paid wrongly.
+	PaidUnder int64 `json:"paid_under"`
+	// The version that should have been in force instead.
+	AsIf int64 `json:"as_if"`
+	// Repay from later income what a player has already spent, in place of writing it off.
+	Debt bool `json:"debt,omitzero"`
+}
+
+// CounterReset is the data of the event CounterReset.v1. An admin put what a player had used of one limit back to 0.
+type CounterReset struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// From when the counter counts.
+	Since time.Time `json:"since"`
+	// All that had been used since then, which no longer counts.
+	Used int64 `json:"used"`
+	// Why it was reset, in the admin's words.
+	Reason string `json:"reason"`
+	// The id of an exchange, if it is that one's limit.
+	Exchange string `json:"exchange,omitzero"`
+	// The id of a limit on rewards, if it is that.
+	Limit string `json:"limit,omitzero"`
+	// What that limit counts.
+	// Known values: duels, cards, stars.
+	Measure string `json:"measure,omitzero"`
+	// The id of a shop pack, if it is that one's limit.
+	Pack string `json:"pack,omitzero"`
+}
+
 type CreateKeyBody struct {
 	// Who or what the key is for.
 	Name string `json:"name"`
-	// A server plays and reads, an admin does all, and an auditor only reads.
-	// Known values: server, admin, auditor.
+	// A set of permissions, as list-roles has them. Support and moderator keys get a daily_cap if none is given.
+	// Known values: server, admin, auditor, support, moderator, designer.
 	Role string `json:"role"`
+	// The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+	// out cannot be moved.
+	DailyCap map[string]int64 `json:"daily_cap,omitzero"`
+	// When the key ends by itself. Absent if it does not.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	// All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+	// its role.
+	Permissions []string `json:"permissions,omitzero"`
+	// The only game server that a server key may name. Absent, it may name any.
+	Server string `json:"server,omitzero"`
 }
 
 type CreateKeyResult struct {
@@ -285,6 +673,32 @@ type CreateKeyResult struct {
 	ID string `json:"id"`
 	// The bearer token, which is never stored. It is empty in a replay to another key.
 	Key string `json:"key"`
+	// The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+	// out cannot be moved.
+	DailyCap map[string]int64 `json:"daily_cap,omitzero"`
+	// When the key ends by itself. Absent if it does not.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	// All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+	// its role.
+	Permissions []string `json:"permissions,omitzero"`
+	// The only game server that a server key may name. Absent, it may name any.
+	Server string `json:"server,omitzero"`
+}
+
+type CreateWebhookBody struct {
+	// Who or what the webhook is for.
+	Name string `json:"name"`
+	// The receiver. It is stored encrypted, and only its origin is shown.
+	URL string `json:"url"`
+	// A commit is sent if it has an event of one of these topics of the feed.
+	Topics []string `json:"topics"`
+	// Send the commits after this position. The default is the log's end.
+	After *int64 `json:"after,omitzero"`
+	// The shape of the messages. The default is json.
+	// Known values: json, discord, slack.
+	Format string `json:"format,omitzero"`
+	// True shows the receiver what an auditor sees, and false what a game server does.
+	Staff *bool `json:"staff,omitzero"`
 }
 
 type Currencies struct {
@@ -343,6 +757,106 @@ type Days struct {
 	Total Play `json:"total"`
 }
 
+// DebtIncurred is the data of the event DebtIncurred.v1. What a correction could not take became a debt.
+type DebtIncurred struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The correction that could not take these amounts.
+	Correction string `json:"correction"`
+	// What is added to the debt, by currency id.
+	Amounts map[string]int64 `json:"amounts"`
+	// All that the player owes afterwards.
+	Debts map[string]int64 `json:"debts"`
+}
+
+// DebtRepaid is the data of the event DebtRepaid.v1. A debtor's income was taken.
+type DebtRepaid struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// What is repaid, by currency id.
+	Amounts map[string]int64 `json:"amounts"`
+	// All that the player still owes.
+	Debts map[string]int64 `json:"debts"`
+}
+
+type DeleteWebhookBody struct {
+	// The id that create-webhook answered.
+	Webhook string `json:"webhook"`
+}
+
+// DeliveriesReported is the data of the event DeliveriesReported.v1. A webhook delivered some commits, or failed to. For
+// staff only.
+type DeliveriesReported struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// Every commit up to this position has been delivered or passed over.
+	Through int64 `json:"through"`
+	// How many commits the receiver accepted since the report before.
+	Delivered int64 `json:"delivered"`
+	// The attempt that then failed, if one did.
+	Failure *Failure `json:"failure,omitzero"`
+}
+
+type Delivery struct {
+	// The position of the report's own commit.
+	Position int64 `json:"position"`
+	// When it was reported.
+	At time.Time `json:"at"`
+	// Every commit up to this position has been delivered or passed over.
+	Through int64 `json:"through"`
+	// How many commits the receiver accepted since the report before.
+	Delivered int64 `json:"delivered"`
+	// The attempt that then failed, if one did.
+	Failure *Failure `json:"failure,omitzero"`
+}
+
+type EndedSeason struct {
+	// The ladder's id.
+	Ladder string `json:"ladder"`
+	// A month, or a week such as 2027-W03.
+	Season string `json:"season"`
+	// When it ended.
+	EndedAt time.Time `json:"ended_at"`
+	// The position of the commit that ended it.
+	Position int64 `json:"position"`
+	// How many players were ranked.
+	Ranked int64 `json:"ranked"`
+	// The first 1,000 of them, best first.
+	Items []FinalPlace `json:"items"`
+	// The game's own ids of the cards that this answer names, by number.
+	TextIDs map[string]string `json:"text_ids,omitzero"`
+}
+
+type Failure struct {
+	// The first commit of the message.
+	Position int64 `json:"position"`
+	// What went wrong.
+	// Known values: status, redirect, blocked, dns, tls, timeout, connection.
+	Cause string `json:"cause"`
+	// The HTTP status of the answer, if there was one.
+	Status int64 `json:"status,omitzero"`
+}
+
+type FinalStanding struct {
+	// The place on the ladder, from 1. No two players share one.
+	Rank int64 `json:"rank"`
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The season's counted matches that the player won.
+	Wins int64 `json:"wins"`
+	// Those that they lost.
+	Losses int64 `json:"losses"`
+	// The draws that were rated. Absent for none.
+	Draws int64 `json:"draws,omitzero"`
+	// True if the rank wins a prize, which one of the next commits pays.
+	Prize bool `json:"prize,omitzero"`
+	// The Glicko-2 rating, in thousandths. Absent if there is none.
+	RatingMilli int64 `json:"rating_milli,omitzero"`
+}
+
 type Flag struct {
 	// The position of its commit in the log.
 	Position int64 `json:"position"`
@@ -356,7 +870,7 @@ type Flag struct {
 	Match string `json:"match"`
 	// Sides A and B.
 	Players []string `json:"players"`
-	// A keyed hash of the IP address that they share.
+	// A keyed hash of the IP address that they share. Empty once either player is erased.
 	Address string `json:"address"`
 }
 
@@ -367,13 +881,79 @@ type FormatRaised struct {
 	To int64 `json:"to"`
 }
 
+type Job struct {
+	// The position of the commit that started it.
+	Position int64 `json:"position"`
+	// The id of the key that started it, or root.
+	Sender string `json:"sender"`
+	// When it was started.
+	StartedAt time.Time `json:"started_at"`
+	// An open job has steps left, and can be resumed.
+	// Known values: open, finished, cancelled.
+	Status string `json:"status"`
+	// How many steps have been taken, refused ones included.
+	Done int64 `json:"done"`
+	// How many of those the rules refused.
+	Refused int64 `json:"refused"`
+	// When the last step was taken, or null before the first.
+	SteppedAt *time.Time `json:"stepped_at"`
+	// The job's name, which no other job ever has.
+	Job string `json:"job"`
+	// The first word of its steps' commands, such as grant or void.
+	Kind string `json:"kind"`
+	// Why it is done.
+	Reason string `json:"reason"`
+	// How many steps it has.
+	Steps int64 `json:"steps"`
+	// A hash of its steps, by which whoever resumes it knows that they have the same.
+	Digest string `json:"digest"`
+	// Why it was given up, if it was.
+	CancelledReason string `json:"cancelled_reason,omitzero"`
+	// Where its steps came from, such as a file or a search.
+	Source string `json:"source,omitzero"`
+}
+
+// JobCancelled is the data of the event JobCancelled.v1. The rest of a job was given up. For staff only.
+type JobCancelled struct {
+	// The job's name.
+	Job string `json:"job"`
+	// How many steps had been taken. They stay.
+	Done int64 `json:"done"`
+	// Why it was given up.
+	Reason string `json:"reason"`
+}
+
+// JobStarted is the data of the event JobStarted.v1. Bulk work began, under a name. For staff only.
+type JobStarted struct {
+	// The job's name, which no other job ever has.
+	Job string `json:"job"`
+	// The first word of its steps' commands, such as grant or void.
+	Kind string `json:"kind"`
+	// Why it is done.
+	Reason string `json:"reason"`
+	// How many steps it has.
+	Steps int64 `json:"steps"`
+	// A hash of its steps, by which whoever resumes it knows that they have the same.
+	Digest string `json:"digest"`
+	// Where its steps came from, such as a file or a search.
+	Source string `json:"source,omitzero"`
+}
+
+// JobStepped is the data of the event JobStepped.v1. This commit is the next step of a job. For staff only.
+type JobStepped struct {
+	// The job's name.
+	Job string `json:"job"`
+	// The step's number, from 1.
+	Step int64 `json:"step"`
+}
+
 type Key struct {
 	// Names the key in the log and in revoke-key. It is no secret.
 	ID string `json:"id"`
 	// Who or what the key is for.
 	Name string `json:"name"`
-	// What the key may do.
-	// Known values: server, admin, auditor.
+	// A set of permissions, as list-roles has them.
+	// Known values: server, admin, auditor, support, moderator, designer.
 	Role string `json:"role"`
 	// SHA-256 of the key.
 	Hash string `json:"hash"`
@@ -381,28 +961,67 @@ type Key struct {
 	CreatedAt time.Time `json:"created_at"`
 	// The id of the key that created it, or root.
 	CreatedBy string `json:"created_by"`
-	// When it was revoked, or null while it is in force.
+	// When it was revoked or expired, or null while it is in force.
 	RevokedAt *time.Time `json:"revoked_at"`
+	// Its latest request of any kind, or null if none is known. It is not in the log, so a rebuild forgets it.
+	LastUsedAt *time.Time `json:"last_used_at"`
+	// The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+	// out cannot be moved.
+	DailyCap map[string]int64 `json:"daily_cap,omitzero"`
+	// When the key ends by itself. Absent if it does not.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	// All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+	// its role.
+	Permissions []string `json:"permissions,omitzero"`
+	// The only game server that a server key may name. Absent, it may name any.
+	Server string `json:"server,omitzero"`
+	// How much of daily_cap is used. Absent if none.
+	UsedToday map[string]int64 `json:"used_today,omitzero"`
 }
 
-// KeyCreated is the data of the event KeyCreated.v1. An API key came into force. For admins and auditors only.
+// KeyCapUsed is the data of the event KeyCapUsed.v1. What its commit moved was counted against a key's daily cap. For
+// staff only.
+type KeyCapUsed struct {
+	// The id of the key whose cap it is.
+	ID string `json:"id"`
+	// The day's total so far, by currency, and under cards for copies.
+	Used map[string]int64 `json:"used"`
+	// When the day ends, and the count starts again.
+	Until time.Time `json:"until"`
+}
+
+// KeyCreated is the data of the event KeyCreated.v1. An API key came into force. For staff only.
 type KeyCreated struct {
 	// Names the key as a commit's sender. It is no secret.
 	ID string `json:"id"`
 	// Who or what the key is for.
 	Name string `json:"name"`
-	// What it may do: server, admin or auditor.
+	// server, admin, auditor, support, moderator or designer.
 	Role string `json:"role"`
 	// SHA-256 of the key's text.
 	Hash string `json:"hash"`
 	// The id of the master key that the key derives from.
 	MasterKey string `json:"master_key"`
+	// The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+	// out cannot be moved.
+	DailyCap map[string]int64 `json:"daily_cap,omitzero"`
+	// When the key ends by itself. Absent if it does not.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	// All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+	// its role.
+	Permissions []string `json:"permissions,omitzero"`
+	// The only game server that a server key may name. Absent, it may name any.
+	Server string `json:"server,omitzero"`
 }
 
-// KeyRevoked is the data of the event KeyRevoked.v1. An API key was ended for good. For admins and auditors only.
+// KeyRevoked is the data of the event KeyRevoked.v1. An API key was ended for good. For staff only.
 type KeyRevoked struct {
 	// The id of the key.
 	ID string `json:"id"`
+	// True if the key reached its expires_at.
+	Expired bool `json:"expired,omitzero"`
+	// The key that was revoked with its descendants, if this is one of them.
+	With string `json:"with,omitzero"`
 }
 
 // LateJoinIgnored is the data of the event LateJoinIgnored.v1. A report that a player had joined was out of date, and was
@@ -469,7 +1088,7 @@ type LogEntry struct {
 	Rules int64 `json:"rules"`
 	// The players whom its events name.
 	Players []string `json:"players"`
-	// What happened, in order, as it is stored.
+	// What happened, in order, as it is stored. Names, inventories and address hashes are in plain, or blank once erased.
 	Events []StoredEvent `json:"events"`
 	// The hash of the commit before, or 64 zeros for the first.
 	Previous string `json:"previous"`
@@ -477,12 +1096,38 @@ type LogEntry struct {
 	Hash string `json:"hash"`
 	// The idempotency key. The ledger's own commits have none.
 	Key string `json:"key,omitzero"`
+	// The sender's own words. Absent if its events have none.
+	Reason string `json:"reason,omitzero"`
 	// The code, if the rules refused the command.
 	Refusal string `json:"refusal,omitzero"`
 	// The answer that the command got, less any API key.
 	Result json.RawMessage `json:"result,omitzero"`
 	// The game servers that its events name.
 	Servers []string `json:"servers,omitzero"`
+}
+
+type LogTerms struct {
+	// Every command's name, the ledger's own included.
+	Commands []string `json:"commands"`
+	// Every event type, without its version.
+	Types []string `json:"types"`
+	// Every refusal's code.
+	Refusals []string `json:"refusals"`
+}
+
+type MergeRecord struct {
+	// The old id.
+	From string `json:"from"`
+	// The id that it was merged into.
+	Into string `json:"into"`
+	// When the two were merged.
+	At time.Time `json:"at"`
+	// The position of its commit in the log.
+	Position int64 `json:"position"`
+	// The id of the key that merged them, or root.
+	Sender string `json:"sender"`
+	// Why, in the staff member's words.
+	Reason string `json:"reason"`
 }
 
 type ModeProfiles struct {
@@ -534,9 +1179,30 @@ type OffersVoided struct {
 	Withheld []Goods `json:"withheld,omitzero"`
 }
 
+type PageCorrection struct {
+	// The page's items, in the order of the list.
+	Items []Correction `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
+}
+
+type PageDelivery struct {
+	// The page's items, in the order of the list.
+	Items []Delivery `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
+}
+
 type PageFlag struct {
 	// The page's items, in the order of the list.
 	Items []Flag `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
+}
+
+type PageJob struct {
+	// The page's items, in the order of the list.
+	Items []Job `json:"items"`
 	// Send it as cursor to get the next page. Null on the last.
 	NextCursor *string `json:"next_cursor"`
 }
@@ -548,8 +1214,22 @@ type PageKey struct {
 	NextCursor *string `json:"next_cursor"`
 }
 
+type PageMergeRecord struct {
+	// The page's items, in the order of the list.
+	Items []MergeRecord `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
+}
+
+type PageRefusedStep struct {
+	// The page's items, in the order of the list.
+	Items []RefusedStep `json:"items"`
+	// Send it as cursor to get the next page. Null on the last.
+	NextCursor *string `json:"next_cursor"`
+}
+
 // PairFlagged is the data of the event PairFlagged.v1. Two players keep playing each other from one IP address. It blocks
-// nothing. For admins and auditors only.
+// nothing. For staff only.
 type PairFlagged struct {
 	// The id of the ladder that raised the flag.
 	Ladder string `json:"ladder"`
@@ -559,8 +1239,29 @@ type PairFlagged struct {
 	Match string `json:"match"`
 	// Sides A and B.
 	Players []string `json:"players"`
-	// A keyed hash of the IP address that they share.
+	// A keyed hash of the IP address that they share. Empty once either player is erased.
 	Address string `json:"address"`
+}
+
+type PauseWebhookBody struct {
+	// The id that create-webhook answered.
+	Webhook string `json:"webhook"`
+}
+
+type PersonalKey struct {
+	// The key itself, in base64.
+	Secret []byte `json:"secret"`
+	// The id of the player whose data the key opens.
+	Player string `json:"player"`
+	// Tells the key from the player's others.
+	ID string `json:"id"`
+}
+
+type PersonalKeys struct {
+	// The keys that the commits up to reached were the first to need, but for those of erased players.
+	Items []PersonalKey `json:"items"`
+	// The last position that was looked at. Send it as after, until it is that of the export's end.
+	Reached int64 `json:"reached"`
 }
 
 type Play struct {
@@ -574,15 +1275,48 @@ type Play struct {
 	Matches int64 `json:"matches"`
 }
 
+// ProgressCarried is the data of the event ProgressCarried.v1. A merge changed the new id's date, level and limits.
+type ProgressCarried struct {
+	// The old id.
+	From string `json:"from"`
+	// The id that the player goes on with.
+	Into string `json:"into"`
+	// The account's date from now on: the earlier of the two.
+	Since time.Time `json:"since"`
+	// By exchange, the uses of both ids, where that is more.
+	ExchangeLimits map[string]QuotaTally `json:"exchange_limits,omitzero"`
+	// The old id's match wins, which count for the level.
+	OnlineWins int64 `json:"online_wins,omitzero"`
+	// The same for the purchases of each shop pack.
+	PackLimits map[string]QuotaTally `json:"pack_limits,omitzero"`
+	// True if only the old id had been dealt a starter deck.
+	StarterDeck bool `json:"starter_deck,omitzero"`
+	// The opponents whom only the old id had beaten in the story.
+	StoryOpponents int64 `json:"story_opponents,omitzero"`
+	// True if only the old id had opened the welcome pack.
+	WelcomePack bool `json:"welcome_pack,omitzero"`
+}
+
+type RealmCalendar struct {
+	// The time by the ledger's clock.
+	Now time.Time `json:"now"`
+	// The IANA zone in which hours, days, weeks and seasons are counted.
+	Timezone string `json:"timezone"`
+	// The current season: a month, a week such as 2027-W03, or all.
+	Season string `json:"season"`
+	// When the limits, quotas and budgets of each window next start again.
+	Resets Resets `json:"resets"`
+}
+
 // RealmCreated is the data of the event RealmCreated.v1. The realm began. It is the first event of its log.
 type RealmCreated struct {
 	// The realm's id.
 	Realm string `json:"realm"`
 	// True if the realm runs on the test clock.
 	Test bool `json:"test"`
-	// The key that checks the realm's checkpoints. For admins and auditors only.
+	// The key that checks the realm's checkpoints. For staff only.
 	PublicKey string `json:"public_key,omitzero"`
-	// Tells the realm from any other with the same id. For admins and auditors only.
+	// Tells the realm from any other with the same id. For staff only.
 	UUID string `json:"uuid,omitzero"`
 }
 
@@ -625,14 +1359,126 @@ type Rebuild struct {
 	Error string `json:"error,omitzero"`
 }
 
+type RefusedStep struct {
+	// The step's number, from 1.
+	Step int64 `json:"step"`
+	// The position of the commit that recorded the refusal.
+	Position int64 `json:"position"`
+	// The refusal's stable code, such as unknown_player.
+	Code string `json:"code"`
+	// The cause, for people.
+	Detail string `json:"detail"`
+}
+
+type ResetCounterBody struct {
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// Why the counter is reset.
+	Reason string `json:"reason"`
+	// Or that of an exchange with a limit.
+	Exchange string `json:"exchange,omitzero"`
+	// The id of a limit on rewards.
+	Limit string `json:"limit,omitzero"`
+	// Or that of a shop pack with a limit.
+	Pack string `json:"pack,omitzero"`
+}
+
+type ResetCounterResult struct {
+	// What the counter showed before.
+	Was int64 `json:"was"`
+}
+
+type Resets struct {
+	// The start of the next hour.
+	Hour time.Time `json:"hour"`
+	// The start of the next day.
+	Day time.Time `json:"day"`
+	// The start of the next Monday.
+	Week time.Time `json:"week"`
+	// The start of the next season, or null if the game has no seasons.
+	Season *time.Time `json:"season"`
+}
+
+type ResumeWebhookBody struct {
+	// The id that create-webhook answered.
+	Webhook string `json:"webhook"`
+	// Send the commits after this position. The default is where the webhook was.
+	After *int64 `json:"after,omitzero"`
+}
+
+type ResumeWebhookResult struct {
+	// The commits after this position are sent.
+	After int64 `json:"after"`
+}
+
 type RevokeKeyBody struct {
 	// The key's id, not the key itself.
 	ID string `json:"id"`
+	// Also end the keys that it made, those that they made, and so on. The key itself may have ended already.
+	Descendants *bool `json:"descendants,omitzero"`
 }
 
 type RevokeKeyResult struct {
 	// The id of the key that was revoked.
 	ID string `json:"id"`
+	// The ids of the keys that ended with it. Absent unless that was asked for.
+	Descendants []string `json:"descendants,omitzero"`
+}
+
+type RewardChange struct {
+	// The id of the duel, award or receipt.
+	Reward string `json:"reward"`
+	// What earned it.
+	// Known values: duel, prize, exchange.
+	Kind string `json:"kind"`
+	// When it was earned.
+	At time.Time `json:"at"`
+	// What it has been worth until now.
+	Was RewardWorth `json:"was"`
+	// What it should have been worth.
+	Now RewardWorth `json:"now"`
+	// The currencies that the exchange's budget counted.
+	Budgeted []string `json:"budgeted,omitzero"`
+	// The card that a duel gave, which stays.
+	Card int32 `json:"card,omitzero"`
+	// The id of the rule set's exchange.
+	Exchange string `json:"exchange,omitzero"`
+	// The rarity that the card had then.
+	Rarity string `json:"rarity,omitzero"`
+	// The uses that the exchange's limit counted.
+	Uses int64 `json:"uses,omitzero"`
+}
+
+// RewardsRepriced is the data of the event RewardsRepriced.v1. Some of a player's duels, prizes and exchanges have another
+// worth.
+type RewardsRepriced struct {
+	// The correction's id.
+	Correction string `json:"correction"`
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// The rewards whose worth changes.
+	Rewards []RewardChange `json:"rewards"`
+}
+
+type RoleList struct {
+	// Every role.
+	Items []RolePermissions `json:"items"`
+}
+
+type RolePermissions struct {
+	// Its name, as create-key takes it.
+	Role string `json:"role"`
+	// All that it allows, with none standing for others.
+	Permissions []string `json:"permissions"`
+	// What a key of the role has only if its permissions name it.
+	Extras []string `json:"extras,omitzero"`
+}
+
+type RotateWebhookSecretBody struct {
+	// The id that create-webhook answered.
+	Webhook string `json:"webhook"`
 }
 
 type SearchPage struct {
@@ -644,6 +1490,20 @@ type SearchPage struct {
 	NextCursor *string `json:"next_cursor"`
 }
 
+// SeasonEnded is the data of the event SeasonEnded.v1. A season of a ladder is over, with these final standings.
+type SeasonEnded struct {
+	// The ladder's id.
+	Ladder string `json:"ladder"`
+	// A month such as 2027-01, or a week such as 2027-W03.
+	Season string `json:"season"`
+	// When it ended. The commit is later if the ledger was down.
+	EndedAt time.Time `json:"ended_at"`
+	// How many players were ranked.
+	Ranked int64 `json:"ranked"`
+	// The first 1,000 of them, best first.
+	Standings []FinalStanding `json:"standings"`
+}
+
 // SessionEnded is the data of the event SessionEnded.v1. A training or a busy mark ended.
 type SessionEnded struct {
 	// The id of the training or busy mark.
@@ -653,7 +1513,7 @@ type SessionEnded struct {
 	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
 	// [, and not only dots. A UUID is the same id in any spelling.
 	Player string `json:"player"`
-	// Why it ended: player, expiry, freeze, shutdown or arena.
+	// Why it ended: player, expiry, freeze, ban, closed, shutdown or arena.
 	Cause string `json:"cause"`
 	// The server that hosts it. Absent if none is known.
 	Server string `json:"server,omitzero"`
@@ -678,6 +1538,17 @@ type SessionStarted struct {
 	Server string `json:"server,omitzero"`
 }
 
+type SourceTotal struct {
+	// duel, prize, or exchange: and its id.
+	Source string `json:"source"`
+	// How many change their worth.
+	Rewards int64 `json:"rewards"`
+	// The excess of those that paid too much.
+	Less map[string]int64 `json:"less,omitzero"`
+	// What those that paid too little are short, by currency id.
+	More map[string]int64 `json:"more,omitzero"`
+}
+
 // StakesDrawn is the data of the event StakesDrawn.v1. The cards of a random wager were drawn.
 type StakesDrawn struct {
 	// The id of the draw, and of its receipt.
@@ -699,6 +1570,21 @@ type StarHistory struct {
 	Items []DayBalance `json:"items"`
 	// True if the earlier days are missing, because they lie more than 50,000 of the player's movements back.
 	CutShort bool `json:"cut_short"`
+}
+
+type StartJobBody struct {
+	// The first word of its steps' commands, such as grant or void.
+	Kind string `json:"kind"`
+	// Why it is done.
+	Reason string `json:"reason"`
+	// How many steps it has.
+	Steps int64 `json:"steps"`
+	// A hash of its steps, for whoever resumes it.
+	Digest string `json:"digest"`
+	// The job's name.
+	Job string `json:"job"`
+	// Where its steps came from, such as a file or a search.
+	Source string `json:"source,omitzero"`
 }
 
 // StarterDealt is the data of the event StarterDealt.v1. A player's starter deck was drawn.
@@ -731,6 +1617,11 @@ type StoredEvent struct {
 	Data json.RawMessage `json:"data"`
 }
 
+type TestWebhookBody struct {
+	// The id that create-webhook answered.
+	Webhook string `json:"webhook"`
+}
+
 type UpgradeFormatBody struct {
 }
 
@@ -741,10 +1632,121 @@ type UpgradeFormatResult struct {
 	To int64 `json:"to"`
 }
 
+type Webhook struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// When it was created.
+	CreatedAt time.Time `json:"created_at"`
+	// The id of the key that created it, or root.
+	CreatedBy string `json:"created_by"`
+	// The position that it had reached at its last report.
+	Through int64 `json:"through"`
+	// The attempts that have failed since one succeeded, or since it was resumed.
+	Failures int64 `json:"failures"`
+	// Who or what the webhook is for.
+	Name string `json:"name"`
+	// The scheme, host and port of the receiver's URL. The rest of it is a secret.
+	Origin string `json:"origin"`
+	// The shape of the messages.
+	// Known values: json, discord, slack.
+	Format string `json:"format"`
+	// A commit is sent if it has an event of one of these topics.
+	Topics []string `json:"topics"`
+	// Why it sends nothing. Absent while it sends.
+	// Known values: admin, gone, failing, restore.
+	Paused string `json:"paused,omitzero"`
+	// True if the receiver sees commits as an auditor does, and not as a game server.
+	Staff bool `json:"staff,omitzero"`
+}
+
+// WebhookCreated is the data of the event WebhookCreated.v1. A webhook was added. For staff only.
+type WebhookCreated struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// The receiver's URL, encrypted under the master key.
+	SealedURL string `json:"sealed_url"`
+	// The id of the master key behind the sealed URL and the signing secret.
+	MasterKey string `json:"master_key"`
+	// The commits after this position are sent.
+	After int64 `json:"after"`
+	// Who or what the webhook is for.
+	Name string `json:"name"`
+	// The scheme, host and port of the receiver's URL. The rest of it is a secret.
+	Origin string `json:"origin"`
+	// The shape of the messages.
+	// Known values: json, discord, slack.
+	Format string `json:"format"`
+	// A commit is sent if it has an event of one of these topics.
+	Topics []string `json:"topics"`
+	// True if the receiver sees commits as an auditor does, and not as a game server.
+	Staff bool `json:"staff,omitzero"`
+}
+
+// WebhookDeleted is the data of the event WebhookDeleted.v1. A webhook was ended for good. For staff only.
+type WebhookDeleted struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+}
+
+type WebhookList struct {
+	// Every webhook of the realm, oldest first.
+	Items []Webhook `json:"items"`
+	// The topics that a webhook can have.
+	Topics []WebhookTopic `json:"topics"`
+}
+
+// WebhookPaused is the data of the event WebhookPaused.v1. A webhook sends nothing until it is resumed. For staff only.
+type WebhookPaused struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// An admin asked, the receiver answered 410, or it failed for three days.
+	// Known values: admin, gone, failing.
+	Cause string `json:"cause"`
+}
+
+// WebhookResumed is the data of the event WebhookResumed.v1. A webhook sends again, from a position. For staff only.
+type WebhookResumed struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// The commits after this position are sent.
+	After int64 `json:"after"`
+}
+
+type WebhookSecret struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// The signing secret, which is never stored. Empty in a replay to another key.
+	Secret string `json:"secret"`
+}
+
+// WebhookSecretRotated is the data of the event WebhookSecretRotated.v1. A webhook got a new signing secret. For staff
+// only.
+type WebhookSecretRotated struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+	// The random id that the new secret is derived from. It is no secret.
+	SecretID string `json:"secret_id"`
+	// The id of the master key that the new secret is derived from.
+	MasterKey string `json:"master_key"`
+}
+
+// WebhookTested is the data of the event WebhookTested.v1. This commit is sent to a webhook as a test. For staff only.
+type WebhookTested struct {
+	// The webhook's id.
+	Webhook string `json:"webhook"`
+}
+
+type WebhookTopic struct {
+	// The topic's name.
+	Topic string `json:"topic"`
+	// True if only a webhook with staff can have it.
+	Staff bool `json:"staff"`
+}
+
 // WriterElected is the data of the event WriterElected.v1. A node became the realm's only writer.
 type WriterElected struct {
 	// The id of the writer, which is new at each start of a process.
 	Node string `json:"node"`
-	// Where other nodes reach it. Absent on an embedded log. For admins and auditors only.
+	// Where other nodes reach it. Absent on an embedded log. For staff only.
 	Address string `json:"address,omitzero"`
 }

@@ -9,9 +9,15 @@ import (
 )
 
 // PublishRules sends publish-rules. Check a rule set and make it the current one, edit its settings, or roll back to an
-// older version. Least role: admin.
+// older version. Least role: admin. Needs `publish-rules` (admin, designer).
 func (c Client) PublishRules(ctx context.Context, key string, body PublishRulesBody) (Accepted[PublishRulesResult], error) {
 	return send[PublishRulesResult](ctx, c.raw.Send, "publish-rules", key, body)
+}
+
+// WithdrawRules sends withdraw-rules. Drop the rule set that is waiting for its effective_at. Least role: admin. Needs
+// `withdraw-rules` (admin, designer).
+func (c Client) WithdrawRules(ctx context.Context, key string, body WithdrawRulesBody) (Accepted[WithdrawRulesResult], error) {
+	return send[WithdrawRulesResult](ctx, c.raw.Send, "withdraw-rules", key, body)
 }
 
 // GetRuleFilesQuery is the query of GetRuleFiles.
@@ -20,9 +26,22 @@ type GetRuleFilesQuery struct {
 	Version int64 `json:"version,omitzero"`
 }
 
-// GetRuleFiles reads rules/files. One version of the rule set, as rules.yaml and its tables. For admins and auditors.
+// GetRuleFiles reads rules/files. One version of the rule set, as rules.yaml and its tables. Needs `inspect` (admin,
+// auditor, support, moderator, designer).
 func (c Client) GetRuleFiles(ctx context.Context, query GetRuleFilesQuery) (RuleFiles, error) {
 	return read[RuleFiles](ctx, c, "rules/files", query)
+}
+
+// GetRuleSettingsQuery is the query of GetRuleSettings.
+type GetRuleSettingsQuery struct {
+	// The version of the rule set. The default is the current one.
+	Version int64 `json:"version,omitzero"`
+}
+
+// GetRuleSettings reads rules/settings. One version's rules.yaml as JSON, to change and publish as settings. Needs
+// `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) GetRuleSettings(ctx context.Context, query GetRuleSettingsQuery) (RuleSettings, error) {
+	return read[RuleSettings](ctx, c, "rules/settings", query)
 }
 
 // GetRulesQuery is the query of GetRules.
@@ -44,9 +63,16 @@ type GetRulesDiffQuery struct {
 	To int64 `json:"to,omitzero"`
 }
 
-// GetRulesDiff reads rules/diff. The differences between any two versions of the rule set. For admins and auditors.
+// GetRulesDiff reads rules/diff. The differences between any two versions of the rule set. Needs `inspect` (admin,
+// auditor, support, moderator, designer).
 func (c Client) GetRulesDiff(ctx context.Context, query GetRulesDiffQuery) (Difference, error) {
 	return read[Difference](ctx, c, "rules/diff", query)
+}
+
+// GetWaitingRules reads rules/waiting. The rule set that is waiting for its effective_at, and what it will change. Needs
+// `inspect` (admin, auditor, support, moderator, designer).
+func (c Client) GetWaitingRules(ctx context.Context) (WaitingRules, error) {
+	return read[WaitingRules](ctx, c, "rules/waiting", nil)
 }
 
 // ListRuleVersionsQuery is the query of ListRuleVersions.
@@ -71,6 +97,12 @@ type Difference struct {
 	Changes []RuleChange `json:"changes"`
 	// In a check of files, how each one that was not UTF-8 was read.
 	Notices []string `json:"notices,omitzero"`
+	// In a check, the new rules.yaml as JSON, with its defaults filled in.
+	Settings json.RawMessage `json:"settings,omitzero"`
+	// The changes to the tables, all counted. Absent if there are none.
+	Tables []RuleTableChange `json:"tables,omitzero"`
+	// In a check, what would be undone and what cannot work: up to 100 of each.
+	Warnings []RuleWarning `json:"warnings,omitzero"`
 }
 
 type LiveEvent struct {
@@ -102,8 +134,10 @@ type Publication struct {
 	PublishedBy string `json:"published_by"`
 	// How many values differ from the version before.
 	ChangeCount int64 `json:"change_count"`
-	// For admins and auditors only, since it could confirm a guess at a shop password.
+	// For staff only, since it could confirm a guess at a shop password.
 	Digest string `json:"digest,omitzero"`
+	// The first version with the same rule set, as after a rollback. Absent if this is the first.
+	SameAs int64 `json:"same_as,omitzero"`
 }
 
 type PublishRulesBody struct {
@@ -111,10 +145,16 @@ type PublishRulesBody struct {
 	BasedOn int64 `json:"based_on,omitzero"`
 	// Settings to change in the version based_on, instead of files.
 	Edits []RuleEdit `json:"edits,omitzero"`
+	// When it becomes the current version. The default is at once.
+	EffectiveAt time.Time `json:"effective_at,omitzero"`
 	// rules.yaml and its tables, as they were saved.
 	Files []RuleFile `json:"files,omitzero"`
+	// All of rules.yaml, as JSON, instead of files. The tables stay those of based_on.
+	Settings json.RawMessage `json:"settings,omitzero"`
 	// An older version to publish again, instead of files.
 	Version int64 `json:"version,omitzero"`
+	// Withdraw the rule set that is waiting, if any, instead of being refused.
+	WithdrawWaiting *bool `json:"withdraw_waiting,omitzero"`
 }
 
 type PublishRulesResult struct {
@@ -122,8 +162,12 @@ type PublishRulesResult struct {
 	Version int64 `json:"version"`
 	// SHA-256 of the rule set's canonical JSON, in hex.
 	Digest string `json:"digest"`
+	// Set if the rule set waits until then. Its digest is then not that of version.
+	EffectiveAt time.Time `json:"effective_at,omitzero"`
 	// Files that were not UTF-8, unread columns, and dropped currencies that players hold.
 	Notices []string `json:"notices,omitzero"`
+	// The settings that cannot work, up to 100.
+	Warnings []RuleWarning `json:"warnings,omitzero"`
 }
 
 type PublishedRules struct {
@@ -131,6 +175,8 @@ type PublishedRules struct {
 	Changes []RuleChange `json:"changes"`
 	// The rule set, with its defaults filled in.
 	Rules RuleSet `json:"rules"`
+	// The IANA name of its zone. An old rule set may spell that otherwise, such as America//Lima.
+	Timezone string `json:"timezone"`
 	// The version's number, from 1.
 	Version int64 `json:"version"`
 	// The position of its commit in the log.
@@ -141,8 +187,10 @@ type PublishedRules struct {
 	PublishedBy string `json:"published_by"`
 	// How many values differ from the version before.
 	ChangeCount int64 `json:"change_count"`
-	// For admins and auditors only, since it could confirm a guess at a shop password.
+	// For staff only, since it could confirm a guess at a shop password.
 	Digest string `json:"digest,omitzero"`
+	// The first version with the same rule set, as after a rollback. Absent if this is the first.
+	SameAs int64 `json:"same_as,omitzero"`
 	// The game's own ids of the cards that this answer names, by number.
 	TextIDs map[string]string `json:"text_ids,omitzero"`
 }
@@ -172,7 +220,7 @@ type RuleCard struct {
 	Obtainable bool `json:"obtainable"`
 	// Its price in other currencies, which is paid as well.
 	CostAmounts map[string]int64 `json:"cost_amounts,omitzero"`
-	// The eight digits that buy it, if any. For admins and auditors only.
+	// The eight digits that buy it, if any. For staff only.
 	Password string `json:"password,omitzero"`
 	// Its price in stars. Absent if it has none.
 	StarCost int64 `json:"star_cost,omitzero"`
@@ -320,7 +368,7 @@ type RuleLadder struct {
 	MinTurns int64 `json:"min_turns"`
 	// A match of fewer seconds does not count.
 	MinSeconds int64 `json:"min_seconds"`
-	// The matches in a row on one address that flag a pair, or 0 for never.
+	// The matches in a row on one address that flag a pair. 0 for never, or if hidden.
 	SameIPStreak int64 `json:"same_ip_streak"`
 	// True if matches from challenges do not count.
 	QueueOnly bool `json:"queue_only"`
@@ -332,8 +380,23 @@ type RuleLadder struct {
 	MinMatches int64 `json:"min_matches,omitzero"`
 	// The most counted wins between two players in a day. Absent for no cap.
 	PairWinsPerDay int64 `json:"pair_wins_per_day,omitzero"`
+	// What the best ranks get when a season ends, from the first rank down.
+	Prizes []RuleLadderPrize `json:"prizes,omitzero"`
 	// True if a match that is played to a draw counts, as half a win.
 	RateDraws bool `json:"rate_draws,omitzero"`
+}
+
+type RuleLadderPrize struct {
+	// The best rank that gets it, from 1.
+	FromRank int64 `json:"from_rank"`
+	// The last rank that gets it, up to 1,000.
+	ToRank int64 `json:"to_rank"`
+	// The other currencies that it pays, by id.
+	Amounts map[string]int64 `json:"amounts,omitzero"`
+	// The cards that it gives, with a number for each copy.
+	Cards []int32 `json:"cards,omitzero"`
+	// The stars that it pays.
+	Stars int64 `json:"stars,omitzero"`
 }
 
 type RuleLevel struct {
@@ -519,6 +582,8 @@ type RuleSet struct {
 	Exchanges []RuleExchange `json:"exchanges,omitzero"`
 	// What servers apply to a frozen player. Absent if freezes are off.
 	Freeze *RuleFreeze `json:"freeze,omitzero"`
+	// The settings that are emptied for a reader without a key.
+	Hidden []string `json:"hidden,omitzero"`
 	// The rankings that matches can count for.
 	Ladders []RuleLadder `json:"ladders,omitzero"`
 	// How match wins add to a level. Absent if they do not.
@@ -543,6 +608,13 @@ type RuleSet struct {
 	Wagers *RuleWagers `json:"wagers,omitzero"`
 	// The pack that each player can open once, if there is one.
 	WelcomePack *RuleWelcomePack `json:"welcome_pack,omitzero"`
+}
+
+type RuleSettings struct {
+	// The version that the settings are of.
+	Version int64 `json:"version"`
+	// The keys of rules.yaml, with the defaults filled in.
+	Settings json.RawMessage `json:"settings"`
 }
 
 type RuleShop struct {
@@ -635,6 +707,21 @@ type RuleStyle struct {
 	Guaranteed []int32 `json:"guaranteed,omitzero"`
 }
 
+type RuleTableChange struct {
+	// The table.
+	// Known values: cards, opponents, drops, starter.
+	Table string `json:"table"`
+	// What happened to the rows.
+	// Known values: added, removed, changed.
+	Kind string `json:"kind"`
+	// How many rows there are, listed or not.
+	Count int64 `json:"count"`
+	// The first 1,000 of them.
+	Rows []RuleChange `json:"rows"`
+	// What changed in them. Absent for rows that were added or removed.
+	Column string `json:"column,omitzero"`
+}
+
 type RuleTiers struct {
 	// The season's earlier wins from which the tier is dominated, if set.
 	DominatedAt int64 `json:"dominated_at,omitzero"`
@@ -674,6 +761,16 @@ type RuleWagers struct {
 	MaxPerDay int64 `json:"max_per_day,omitzero"`
 }
 
+type RuleWarning struct {
+	// What kind of mistake it may be.
+	// Known values: above_ceiling, in_the_past, unreachable, no_effect, undoes_change.
+	Code string `json:"code"`
+	// What will happen, for people.
+	Message string `json:"message"`
+	// The setting, as a change names it.
+	Path string `json:"path,omitzero"`
+}
+
 type RuleWeightedCard struct {
 	// The card's number.
 	Card int32 `json:"card"`
@@ -704,12 +801,64 @@ type RuleWelcomePack struct {
 type RulesPublished struct {
 	// The number of the version that is now current.
 	Version int64 `json:"version"`
-	// SHA-256 of the rule set's canonical JSON, in hex. For admins and auditors only.
+	// SHA-256 of the rule set's canonical JSON, in hex. For staff only.
 	Digest string `json:"digest,omitzero"`
 	// From when each live event's limits count.
 	LiveEvents []LiveEvent `json:"live_events,omitzero"`
-	// The log format that the rule set needs, unless that is 1. For admins and auditors only.
+	// The log format that the rule set needs, unless that is 1. For staff only.
 	NeedsFormat int64 `json:"needs_format,omitzero"`
-	// The rule set's canonical JSON, gzipped and in base64. For admins and auditors only.
+	// The rule set's canonical JSON, gzipped and in base64. For staff only.
 	Packed []byte `json:"packed,omitzero"`
+}
+
+// RulesScheduled is the data of the event RulesScheduled.v1. A rule set began to wait for its time. For staff only.
+type RulesScheduled struct {
+	// SHA-256 of the rule set's canonical JSON, in hex.
+	Digest string `json:"digest"`
+	// When the ledger will publish it.
+	EffectiveAt time.Time `json:"effective_at"`
+	// The version that it will follow.
+	BasedOn int64 `json:"based_on"`
+	// The rule set's canonical JSON, gzipped and in base64.
+	Packed []byte `json:"packed"`
+}
+
+// RulesWithdrawn is the data of the event RulesWithdrawn.v1. The waiting rule set will not be published. For staff only.
+type RulesWithdrawn struct {
+	// The digest of the rule set that was waiting.
+	Digest string `json:"digest"`
+}
+
+type WaitingRules struct {
+	// The rule set that is waiting, or null if there is none.
+	Waiting *WaitingVersion `json:"waiting"`
+}
+
+type WaitingVersion struct {
+	// SHA-256 of the rule set's canonical JSON, in hex.
+	Digest string `json:"digest"`
+	// When it becomes the current version.
+	EffectiveAt time.Time `json:"effective_at"`
+	// The version that it will follow, which is the current one.
+	BasedOn int64 `json:"based_on"`
+	// The position of the commit that scheduled it.
+	Position int64 `json:"position"`
+	// When it was scheduled.
+	At time.Time `json:"at"`
+	// The id of the key that scheduled it, or root.
+	Sender string `json:"sender"`
+	// How many values differ from the current version.
+	ChangeCount int64 `json:"change_count"`
+	// The first 1,000 of those.
+	Changes []RuleChange `json:"changes"`
+}
+
+type WithdrawRulesBody struct {
+	// Refuse unless this is the digest of the one that is waiting.
+	Digest string `json:"digest,omitzero"`
+}
+
+type WithdrawRulesResult struct {
+	// The digest of the rule set that was withdrawn.
+	Digest string `json:"digest"`
 }

@@ -7,27 +7,30 @@ import (
 	"time"
 )
 
-// AwardPrize sends award-prize. Give a player a live event's prize. Least role: server.
+// AwardPrize sends award-prize. Give a player a live event's prize. Least role: server. Needs `award-prize` (server,
+// admin).
 func (c Client) AwardPrize(ctx context.Context, key string, body AwardPrizeBody) (Accepted[AwardPrizeResult], error) {
 	return send[AwardPrizeResult](ctx, c.raw.Send, "award-prize", key, body)
 }
 
-// BuyCard sends buy-card. Buy the card that has a password. Least role: server.
+// BuyCard sends buy-card. Buy the card that has a password. Least role: server. Needs `buy-card` (server, admin).
 func (c Client) BuyCard(ctx context.Context, key string, body BuyCardBody) (Accepted[BuyCardResult], error) {
 	return send[BuyCardResult](ctx, c.raw.Send, "buy-card", key, body)
 }
 
-// BuyPack sends buy-pack. Buy and open a pack of the shop. Least role: server.
+// BuyPack sends buy-pack. Buy and open a pack of the shop. Least role: server. Needs `buy-pack` (server, admin).
 func (c Client) BuyPack(ctx context.Context, key string, body BuyPackBody) (Accepted[PackResult], error) {
 	return send[PackResult](ctx, c.raw.Send, "buy-pack", key, body)
 }
 
-// OpenWelcomePack sends open-welcome-pack. Open a player's one welcome pack. Least role: server.
+// OpenWelcomePack sends open-welcome-pack. Open a player's one welcome pack. Least role: server. Needs `open-welcome-pack`
+// (server, admin).
 func (c Client) OpenWelcomePack(ctx context.Context, key string, body OpenWelcomePackBody) (Accepted[PackResult], error) {
 	return send[PackResult](ctx, c.raw.Send, "open-welcome-pack", key, body)
 }
 
-// VoidPrize sends void-prize. Take a prize back, so that it can be awarded again. Least role: admin.
+// VoidPrize sends void-prize. Take a prize back, so that it can be awarded again. Least role: admin. Needs `void-prize`
+// (admin, moderator).
 func (c Client) VoidPrize(ctx context.Context, key string, body VoidPrizeBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-prize", key, body)
 }
@@ -37,7 +40,8 @@ func (c Client) PreviewVoidPrize(ctx context.Context, body VoidPrizeBody) (Accep
 	return send[VoidResult](ctx, c.raw.Preview, "void-prize", "", body)
 }
 
-// VoidPurchase sends void-purchase. Undo the purchase of a card: the card and its price go back. Least role: admin.
+// VoidPurchase sends void-purchase. Undo the purchase of a card: the card and its price go back. Least role: admin. Needs
+// `void-purchase` (admin, moderator).
 func (c Client) VoidPurchase(ctx context.Context, key string, body VoidPurchaseBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-purchase", key, body)
 }
@@ -60,7 +64,7 @@ func (c Client) GetPacks(ctx context.Context, query GetPacksQuery) (Packs, error
 }
 
 // GetPlayerPacks reads players/{player}/packs. A player's commitments for their next packs, their pity counters and what
-// is left of their purchase limits.
+// is left of their purchase limits. Also takes the player's own token.
 func (c Client) GetPlayerPacks(ctx context.Context, player string) (PlayerPacks, error) {
 	return read[PlayerPacks](ctx, c, "players/%s/packs", nil, player)
 }
@@ -75,7 +79,8 @@ type ListPurchasesQuery struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// ListPurchases reads players/{player}/purchases. A player's purchases, packs and prizes, newest first.
+// ListPurchases reads players/{player}/purchases. A player's purchases, packs and prizes, newest first. Also takes the
+// player's own token.
 func (c Client) ListPurchases(ctx context.Context, player string, query ListPurchasesQuery) (PagePurchase, error) {
 	return read[PagePurchase](ctx, c, "players/%s/purchases", query, player)
 }
@@ -151,6 +156,23 @@ type CardBought struct {
 	Price int64 `json:"price"`
 	// What was paid in other currencies.
 	PriceAmounts map[string]int64 `json:"price_amounts,omitzero"`
+}
+
+// LadderPrizePaid is the data of the event LadderPrizePaid.v1. A player was paid the prize of their final rank.
+type LadderPrizePaid struct {
+	// The ladder's id.
+	Ladder string `json:"ladder"`
+	// The season that has ended.
+	Season string `json:"season"`
+	// The player's final rank.
+	Rank int64 `json:"rank"`
+	// The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+	// [, and not only dots. A UUID is the same id in any spelling.
+	Player string `json:"player"`
+	// What the player got.
+	Paid *Lot `json:"paid,omitzero"`
+	// What a ceiling had no room for.
+	Withheld *Lot `json:"withheld,omitzero"`
 }
 
 type OpenWelcomePackBody struct {
@@ -324,6 +346,8 @@ type PrizeVoided struct {
 	Cards []int32 `json:"cards,omitzero"`
 	// The stars that compensate each of its players. Absent if none.
 	Refund int64 `json:"refund,omitzero"`
+	// What a correction had made it worth. That, and not what it first gave, is undone.
+	Repriced *RewardWorth `json:"repriced,omitzero"`
 	// What could not be taken back, because it was gone.
 	Shortfalls []Goods `json:"shortfalls,omitzero"`
 	// The stars that were paid.
@@ -402,8 +426,12 @@ type VoidPrizeBody struct {
 	Award string `json:"award"`
 	// Why it is undone. It is kept with the void.
 	Reason string `json:"reason"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// Stars that compensate each of its players.
 	Refund int64 `json:"refund,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 	// Void it even if the goods are gone, and record the shortfall.
 	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
 }
@@ -413,8 +441,12 @@ type VoidPurchaseBody struct {
 	Purchase string `json:"purchase"`
 	// Why it is undone. It is kept with the void.
 	Reason string `json:"reason"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// Stars that compensate each of its players.
 	Refund int64 `json:"refund,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 	// Void it even if the goods are gone, and record the shortfall.
 	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
 }

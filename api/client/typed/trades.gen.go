@@ -7,32 +7,37 @@ import (
 	"time"
 )
 
-// CancelTrade sends cancel-trade. Leave a trade room, with nothing moved. Least role: server.
+// CancelTrade sends cancel-trade. Leave a trade room, with nothing moved. Least role: server. Needs `cancel-trade`
+// (server, admin).
 func (c Client) CancelTrade(ctx context.Context, key string, body CancelTradeBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "cancel-trade", key, body)
 }
 
-// ConfirmTrade sends confirm-trade. Consent to a trade's terms; the second consent settles it. Least role: server.
+// ConfirmTrade sends confirm-trade. Consent to a trade's terms; the second consent settles it. Least role: server. Needs
+// `confirm-trade` (server, admin).
 func (c Client) ConfirmTrade(ctx context.Context, key string, body ConfirmTradeBody) (Accepted[ConfirmTradeResult], error) {
 	return send[ConfirmTradeResult](ctx, c.raw.Send, "confirm-trade", key, body)
 }
 
 // Offer sends offer. Offer vault cards and currencies in a trade room, in place of any earlier offer. Least role: server.
+// Needs `offer` (server, admin).
 func (c Client) Offer(ctx context.Context, key string, body OfferBody) (Accepted[OfferCardResult], error) {
 	return send[OfferCardResult](ctx, c.raw.Send, "offer", key, body)
 }
 
-// OfferCard sends offer-card. Offer a vault card in a trade room, in place of any earlier offer. Least role: server.
+// OfferCard sends offer-card. Offer a vault card in a trade room, in place of any earlier offer. Least role: server. Needs
+// `offer-card` (server, admin).
 func (c Client) OfferCard(ctx context.Context, key string, body OfferCardBody) (Accepted[OfferCardResult], error) {
 	return send[OfferCardResult](ctx, c.raw.Send, "offer-card", key, body)
 }
 
-// OpenTrade sends open-trade. Put two players in a trade room. Least role: server.
+// OpenTrade sends open-trade. Put two players in a trade room. Least role: server. Needs `open-trade` (server, admin).
 func (c Client) OpenTrade(ctx context.Context, key string, body OpenTradeBody) (Accepted[OpenTradeResult], error) {
 	return send[OpenTradeResult](ctx, c.raw.Send, "open-trade", key, body)
 }
 
-// VoidTrade sends void-trade. Undo a settled trade: both offers and both fees go back. Least role: admin.
+// VoidTrade sends void-trade. Undo a settled trade: both offers and both fees go back. Least role: admin. Needs
+// `void-trade` (admin, moderator).
 func (c Client) VoidTrade(ctx context.Context, key string, body VoidTradeBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-trade", key, body)
 }
@@ -47,7 +52,8 @@ func (c Client) GetTrade(ctx context.Context, id string) (Trade, error) {
 	return read[Trade](ctx, c, "trades/%s", nil, id)
 }
 
-// GetTrading reads players/{player}/trading. Whether a player can trade, what they lack, and how their level adds up.
+// GetTrading reads players/{player}/trading. Whether a player can trade, what they lack, and how their level adds up. Also
+// takes the player's own token.
 func (c Client) GetTrading(ctx context.Context, player string) (Eligibility, error) {
 	return read[Eligibility](ctx, c, "players/%s/trading", nil, player)
 }
@@ -62,7 +68,7 @@ type ListPlayerTradesQuery struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// ListPlayerTrades reads players/{player}/trades. A player's trades, newest first.
+// ListPlayerTrades reads players/{player}/trades. A player's trades, newest first. Also takes the player's own token.
 func (c Client) ListPlayerTrades(ctx context.Context, player string, query ListPlayerTradesQuery) (PageTrade, error) {
 	return read[PageTrade](ctx, c, "players/%s/trades", query, player)
 }
@@ -230,7 +236,7 @@ type Trade struct {
 	// Its void, or null if no admin has undone it.
 	Void *Voiding `json:"void"`
 	// Why it ended with no swap.
-	// Known values: player, freeze, expiry.
+	// Known values: player, freeze, expiry, ban, closed.
 	Cause string `json:"cause,omitzero"`
 	// The other currencies that each side pays.
 	FeeAmounts map[string]int64 `json:"fee_amounts,omitzero"`
@@ -244,9 +250,9 @@ type TradeCancelled struct {
 	Trade string `json:"trade"`
 	// The two players, in the order of open-trade.
 	Players []string `json:"players"`
-	// Why it closed: player, expiry or freeze.
+	// Why it closed: player, expiry, freeze, ban or closed.
 	Cause string `json:"cause"`
-	// The player who cancelled, or who was frozen. Absent for an expiry.
+	// The player who cancelled, or who was frozen, banned or closed. Absent for an expiry.
 	By string `json:"by,omitzero"`
 }
 
@@ -345,8 +351,12 @@ type VoidTradeBody struct {
 	Trade string `json:"trade"`
 	// Why it is undone. It is kept with the void.
 	Reason string `json:"reason"`
+	// The job of which this is a step, if any.
+	Job string `json:"job,omitzero"`
 	// Stars that compensate each of its players.
 	Refund int64 `json:"refund,omitzero"`
+	// The step's number, which must be the job's next.
+	Step int64 `json:"step,omitzero"`
 	// Void it even if the goods are gone, and record the shortfall.
 	TakeWhatIsLeft *bool `json:"take_what_is_left,omitzero"`
 }

@@ -59,7 +59,7 @@ func fetchKeys(ctx context.Context, c *client.Client, until int64) (keys []commi
 	for after := int64(0); after < until; {
 		var page struct {
 			Items   []commit.PersonalKey `json:"items"`
-			Reached int64        `json:"reached"`
+			Reached int64                `json:"reached"`
 		}
 		if err := c.Read(ctx, fmt.Sprint("personal-keys?after=", after), &page); err != nil {
 			return nil, err

@@ -87,8 +87,12 @@ export interface GrantBody {
   amounts?: Record<string, number>;
   /** One id for each copy. */
   cards?: (number | string)[] | null;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** How many stars. Give them here or in amounts. */
   stars?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
 }
 
 export interface Holder {
@@ -103,6 +107,17 @@ export interface Holder {
   copies: number;
   /** The copies that can never be traded or staked. */
   bound: number;
+}
+
+export interface Holding {
+  /** The last player whom they reached. */
+  player: string;
+  /** A currency's id, or card: and a card's number. */
+  asset: string;
+  /** How much reached the player, and was neither handed on nor taken back. */
+  traced: number;
+  /** How much of the asset the player has now. If it is less than traced, the rest was spent or is staked. */
+  balance: number;
 }
 
 export interface Hop {
@@ -122,9 +137,9 @@ export interface Hop {
   asset: string;
   /** Copies of a card, or the smallest unit of a currency. */
   amount: number;
-  /** trade, winnings, transfer, payment or void. */
+  /** trade, winnings, transfer, payment, merge or void; or removal, for what was taken back. */
   kind: string;
-  /** The id of the trade, match, payment or correction. */
+  /** The id of the trade, match, payment, merge or correction. */
   cause: string;
 }
 
@@ -238,6 +253,17 @@ export interface Pair {
   returned: number;
   /** The trades, wagers, transfers, payments and voids between them. */
   exchanges: number;
+  /** What given is the value of. */
+  given_goods: api.Passed;
+  /** What returned is the value of. */
+  returned_goods: api.Passed;
+}
+
+export interface Passed {
+  /** How much of each currency, by its id. */
+  amounts?: Record<string, number>;
+  /** How many copies of cards. */
+  cards?: number;
 }
 
 export interface PayBody {
@@ -272,8 +298,12 @@ export interface RemoveBody {
   amounts?: Record<string, number>;
   /** One id for each copy. */
   cards?: (number | string)[] | null;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** How many stars. Give them here or in amounts. */
   stars?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
 }
 
 export interface Statement {
@@ -303,8 +333,14 @@ export interface Trace {
   hops: api.Hop[];
   /** The pairs on those hops whose exchanges run one way, largest first. */
   pairs: api.Pair[];
+  /** The voids and removals that took some of it out of play, oldest first. Their to is a system account. */
+  taken_back: api.Hop[];
+  /** Where the trail ends, by player and asset. */
+  holders: api.Holding[];
   /** The bounds that cut the trace short: depth, limit, players or movements. It is empty if none did. */
   cut_by: string[];
+  /** How many hops of a duel's reward came before the period. They are followed, and not listed. */
+  earlier_hops?: number;
   /** What the duel gave, for a trace from a duel. */
   reward?: api.Balance[];
   /** The game's own ids of the cards that this answer names, by number. */

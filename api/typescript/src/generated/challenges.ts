@@ -77,7 +77,7 @@ export interface ChallengeEnded {
   target: string;
   /** How it ended: accepted, declined, replaced, expired or cancelled. */
   outcome: string;
-  /** For a cancellation: player, freeze or restore. */
+  /** For a cancellation: player, freeze, ban, closed or restore. */
   cause?: string;
 }
 

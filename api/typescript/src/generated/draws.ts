@@ -25,11 +25,15 @@ export interface CompactReceipt {
   commitment: string;
   /** Null for a starter deck, and for the random wager of a start-match: they have no earlier commitment. */
   committed_at: string | null;
+  /** For a duel that was won, the axis that the game reported. */
+  axis?: 'POW' | 'TEC' | (string & {});
+  /** For a win that paid nothing, the ids of the limits that were reached. */
+  blocked_by?: string[];
   /** The pack had to hold a card of this rarity or a better one. */
   guarantee?: string;
   /** The cards of a starter deck that were not drawn. */
   guaranteed?: number[];
-  /** The pool and adjustments that made the table. */
+  /** The pool and adjustments that made the table, or that left it empty. */
   odds?: api.Odds;
   /** For a duel, the opponent's number. */
   opponent?: number;
@@ -43,6 +47,8 @@ export interface CompactReceipt {
   pity?: api.ReceiptPity;
   /** What the player added, or empty. Absent until the draw is over. */
   player_seed?: string;
+  /** For a duel that was won, the rank that the game reported. */
+  rank?: 'S' | 'A' | 'B' | 'C' | 'D' | (string & {});
   /** The name of each id of a rarity. It is left out of a pack with the usual three, and no guarantee or pity. */
   rarities?: string[];
   /** When the secret became known. Absent until the draw is over. */
@@ -57,6 +63,8 @@ export interface CompactReceipt {
   tables?: api.Entry[][];
   /** The game's own ids of the cards that this answer names, by number. */
   text_ids?: Record<string, string>;
+  /** When the duel was voided, if it was. That does not change its draw. */
+  voided_at?: string;
 }
 
 export interface DrawCommitted {
@@ -153,11 +161,15 @@ export interface Receipt {
   commitment: string;
   /** Null for a starter deck, and for the random wager of a start-match: they have no earlier commitment. */
   committed_at: string | null;
+  /** For a duel that was won, the axis that the game reported. */
+  axis?: 'POW' | 'TEC' | (string & {});
+  /** For a win that paid nothing, the ids of the limits that were reached. */
+  blocked_by?: string[];
   /** The pack had to hold a card of this rarity or a better one. */
   guarantee?: string;
   /** The cards of a starter deck that were not drawn. */
   guaranteed?: number[];
-  /** The pool and adjustments that made the table. */
+  /** The pool and adjustments that made the table, or that left it empty. */
   odds?: api.Odds;
   /** For a duel, the opponent's number. */
   opponent?: number;
@@ -171,6 +183,8 @@ export interface Receipt {
   pity?: api.ReceiptPity;
   /** What the player added, or empty. Absent until the draw is over. */
   player_seed?: string;
+  /** For a duel that was won, the rank that the game reported. */
+  rank?: 'S' | 'A' | 'B' | 'C' | 'D' | (string & {});
   /** The name of each id of a rarity. It is left out of a pack with the usual three, and no guarantee or pity. */
   rarities?: string[];
   /** When the secret became known. Absent until the draw is over. */
@@ -183,6 +197,8 @@ export interface Receipt {
   style?: string;
   /** The game's own ids of the cards that this answer names, by number. */
   text_ids?: Record<string, string>;
+  /** When the duel was voided, if it was. That does not change its draw. */
+  voided_at?: string;
 }
 
 export interface ReceiptPity {

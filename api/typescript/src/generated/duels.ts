@@ -11,6 +11,41 @@ export interface Allowance {
   max_stars?: number;
 }
 
+export interface CardDrop {
+  /** The opponent's number. */
+  opponent: number;
+  /** The ranks and axis that it is for. */
+  pool: 'SA-POW' | 'SA-TEC' | 'BCD' | (string & {});
+  /** The first of the tiers. */
+  tier: 'base' | 'repeated' | 'dominated' | (string & {});
+  /** It holds from this many earlier wins against the opponent in the season. */
+  from_wins: number;
+  /** The chance is this over total. */
+  weight: number;
+  /** The sum of the pool's weights. */
+  total: number;
+  /** From this many, it no longer does. Absent if it always does. */
+  until_wins?: number;
+}
+
+export interface CardInAPack {
+  /** In the long run, from 0 to 1. Left out if the pack is too large to work it out exactly. */
+  chance?: number;
+  /** The id of a shop pack. Absent for the welcome pack. */
+  pack?: string;
+}
+
+export interface CardOdds {
+  /** The rule-set version. */
+  rules: number;
+  /** The 1,000 likeliest ways to win it, best first, before a player's copies and limits. */
+  drops: api.CardDrop[];
+  /** How many ways there are, listed or not. */
+  drop_count: number;
+  /** The packs that can hold it, on sale or not. */
+  packs: api.CardInAPack[];
+}
+
 export interface CurrencyMoved {
   /** The giver: a player's id, or a system account that starts with @. */
   from: string;
@@ -77,8 +112,16 @@ export interface Duel {
   void: api.Voiding | null;
   /** For a win: POW or TEC. */
   axis?: string;
+  /** The ids of the reached limits that stop the whole reward. */
+  blocked_by?: string[];
+  /** The ids of the reached limits that take some cards out of the draw. */
+  card_limits?: string[];
+  /** The room under the limits on stars. Absent if there are none. */
+  max_stars?: number;
   /** For a win: S, A, B, C or D. */
   rank?: string;
+  /** What a correction has since made it worth, in place of stars. */
+  repriced?: api.RewardWorth;
   /** The game's own ids of the cards that this answer names, by number. */
   text_ids?: Record<string, string>;
 }
@@ -133,6 +176,24 @@ export interface DuelRecommitted {
   master_key: string;
 }
 
+export interface DuelRepriced {
+  /** The correction's id. */
+  correction: string;
+  /** The id of the duel and of its draw. */
+  duel: string;
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The stars for a win, by axis and rank. */
+  stars: api.RuleDuelStars;
+  /** The ceiling that trims them. */
+  max_balance: number;
+  /** What limits now hold back of a win. Absent if none applies. */
+  allowance?: api.Allowance;
+}
+
 export interface DuelStarted {
   /** The id of the duel and of its draw. */
   duel: string;
@@ -181,6 +242,8 @@ export interface DuelVoided {
   loot?: api.Loot;
   /** The stars that compensate each of its players. Absent if none. */
   refund?: number;
+  /** What a correction had made it worth. That, and not what it first gave, is undone. */
+  repriced?: api.RewardWorth;
   /** The season of a win. */
   season?: string;
   /** True if the win still counted for the tier. */
@@ -344,6 +407,17 @@ export interface RarityOdds {
   overall?: api.PackChance;
 }
 
+export interface RewardWorth {
+  /** The other currencies that it gives. */
+  amounts?: Record<string, number>;
+  /** True if the rules allow no reward, so that it counts for no limit. */
+  blocked?: boolean;
+  /** What an exchange takes, stars included. */
+  price?: Record<string, number>;
+  /** The stars that it gives. */
+  stars?: number;
+}
+
 export interface StartDuelBody {
   /**
    * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
@@ -384,8 +458,12 @@ export interface VoidDuelBody {
   duel: string;
   /** Why it is undone. It is kept with the void. */
   reason: string;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** Stars that compensate each of its players. */
   refund?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
   /** Void it even if the goods are gone, and record the shortfall. */
   take_what_is_left?: boolean;
 }

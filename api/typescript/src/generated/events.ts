@@ -4,9 +4,11 @@ import type * as api from './types.js';
 
 /** The data of each event, by its type. */
 export interface Events {
-  /** A player joined from an IP address. For admins and auditors only. */
+  /** An account was closed for good, because it was merged or erased. */
+  'AccountClosed.v1': api.AccountClosed;
+  /** A player joined from an IP address. For staff only. */
   'AddressSeen.v1': api.AddressSeen;
-  /** The players of a new match have the same IP address. For admins and auditors only. */
+  /** The players of a new match have the same IP address. For staff only. */
   'AddressShared.v1': api.AddressShared;
   /** An arena was removed. The next commits cancel what it hosted. */
   'ArenaDeleted.v1': api.ArenaDeleted;
@@ -30,10 +32,22 @@ export interface Events {
   'CommitmentSweepStarted.v1': api.CommitmentSweepStarted;
   /** That sweep took one step. */
   'CommitmentsSwept.v1': api.CommitmentsSwept;
+  /** No player has a difference left. For staff only. */
+  'CorrectionFinished.v1': api.CorrectionFinished;
+  /** An admin began to settle what one version paid, as if another had been in force. For staff only. */
+  'CorrectionStarted.v1': api.CorrectionStarted;
+  /** An admin put what a player had used of one limit back to 0. */
+  'CounterReset.v1': api.CounterReset;
   /** One of the game's own currencies went from one account to another. */
   'CurrencyMoved.v1': api.CurrencyMoved;
+  /** What a correction could not take became a debt. */
+  'DebtIncurred.v1': api.DebtIncurred;
+  /** A debtor's income was taken. */
+  'DebtRepaid.v1': api.DebtRepaid;
   /** A player's deck was replaced. */
   'DeckRecorded.v1': api.DeckRecorded;
+  /** A webhook delivered some commits, or failed to. For staff only. */
+  'DeliveriesReported.v1': api.DeliveriesReported;
   /** The secret of a pack or a random wager was fixed, before its draw. */
   'DrawCommitted.v1': api.DrawCommitted;
   /** A draw will never be made, and its secret was revealed. */
@@ -42,12 +56,16 @@ export interface Events {
   'DuelEnded.v1': api.DuelEnded;
   /** An open duel got a new secret, because the log was restored. */
   'DuelRecommitted.v1': api.DuelRecommitted;
+  /** An open duel will pay otherwise than it was promised. */
+  'DuelRepriced.v1': api.DuelRepriced;
   /** A story or free duel began, and its draw was committed to. */
   'DuelStarted.v1': api.DuelStarted;
   /** An admin undid a finished duel. */
   'DuelVoided.v1': api.DuelVoided;
   /** A player made one of the rule set's exchanges. */
   'ExchangeMade.v1': api.ExchangeMade;
+  /** Repriced exchanges changed a limit or a budget. */
+  'ExchangeRecounted.v1': api.ExchangeRecounted;
   /** An admin undid an exchange. */
   'ExchangeVoided.v1': api.ExchangeVoided;
   /** The log has a higher format from here on, which older builds do not read. */
@@ -58,10 +76,20 @@ export interface Events {
   'FrozenPlayerQuit.v1': api.FrozenPlayerQuit;
   /** A frozen player joined a server. */
   'FrozenPlayerReturned.v1': api.FrozenPlayerReturned;
-  /** An API key came into force. For admins and auditors only. */
+  /** The rest of a job was given up. For staff only. */
+  'JobCancelled.v1': api.JobCancelled;
+  /** Bulk work began, under a name. For staff only. */
+  'JobStarted.v1': api.JobStarted;
+  /** This commit is the next step of a job. For staff only. */
+  'JobStepped.v1': api.JobStepped;
+  /** What its commit moved was counted against a key's daily cap. For staff only. */
+  'KeyCapUsed.v1': api.KeyCapUsed;
+  /** An API key came into force. For staff only. */
   'KeyCreated.v1': api.KeyCreated;
-  /** An API key was ended for good. For admins and auditors only. */
+  /** An API key was ended for good. For staff only. */
   'KeyRevoked.v1': api.KeyRevoked;
+  /** A player was paid the prize of their final rank. */
+  'LadderPrizePaid.v1': api.LadderPrizePaid;
   /** A report that a player had joined was out of date, and was ignored. */
   'LateJoinIgnored.v1': api.LateJoinIgnored;
   /** A report that a player had left was out of date, and was ignored. */
@@ -80,8 +108,14 @@ export interface Events {
   'OffersVoided.v1': api.OffersVoided;
   /** A player opened a welcome pack, or bought and opened a pack of the shop. */
   'PackOpened.v1': api.PackOpened;
-  /** Two players keep playing each other from one IP address. It blocks nothing. For admins and auditors only. */
+  /** Two players keep playing each other from one IP address. It blocks nothing. For staff only. */
   'PairFlagged.v1': api.PairFlagged;
+  /** A player may not play, and is on no ladder. */
+  'PlayerBanned.v1': api.PlayerBanned;
+  /** A player's difference was paid or taken back. */
+  'PlayerCorrected.v1': api.PlayerCorrected;
+  /** A player's display names, stored inventories and address hashes were destroyed. */
+  'PlayerErased.v1': api.PlayerErased;
   /** A player is frozen on every server. */
   'PlayerFrozen.v1': api.PlayerFrozen;
   /** A new account is that of a player whom the game already had. What they bring is in the commit's movements. */
@@ -96,22 +130,36 @@ export interface Events {
   'PlayerRegistered.v1': api.PlayerRegistered;
   /** A freeze ended. */
   'PlayerReleased.v1': api.PlayerReleased;
+  /** A ban ended. */
+  'PlayerUnbanned.v1': api.PlayerUnbanned;
+  /** What a closed account had now belongs to another. */
+  'PlayersMerged.v1': api.PlayersMerged;
   /** A player's permissions changed, or whether they are hidden. */
   'PresenceUpdated.v1': api.PresenceUpdated;
   /** A player was given a live event's prize. */
   'PrizeAwarded.v1': api.PrizeAwarded;
   /** An admin took a prize back. */
   'PrizeVoided.v1': api.PrizeVoided;
+  /** A merge changed the new id's date, level and limits. */
+  'ProgressCarried.v1': api.ProgressCarried;
   /** An admin undid the purchase of a card. */
   'PurchaseVoided.v1': api.PurchaseVoided;
   /** The realm began. It is the first event of its log. */
   'RealmCreated.v1': api.RealmCreated;
   /** The log was put back from a copy, and may have lost its last commits. */
   'RealmRestored.v1': api.RealmRestored;
+  /** Some of a player's duels, prizes and exchanges have another worth. */
+  'RewardsRepriced.v1': api.RewardsRepriced;
   /** An attempt at a round was reported. */
   'RoundRecorded.v1': api.RoundRecorded;
   /** A version of the rule set became the current one. */
   'RulesPublished.v1': api.RulesPublished;
+  /** A rule set began to wait for its time. For staff only. */
+  'RulesScheduled.v1': api.RulesScheduled;
+  /** The waiting rule set will not be published. For staff only. */
+  'RulesWithdrawn.v1': api.RulesWithdrawn;
+  /** A season of a ladder is over, with these final standings. */
+  'SeasonEnded.v1': api.SeasonEnded;
   /** A game server started or ended, so its players are offline. The next commits cancel what it hosted. */
   'ServerReset.v1': api.ServerReset;
   /** A training or a busy mark ended. */
@@ -140,6 +188,18 @@ export interface Events {
   'TradeSettled.v1': api.TradeSettled;
   /** An admin undid a trade that `TradeSettled.v1` had ended. */
   'TradeVoided.v1': api.TradeVoided;
+  /** A webhook was added. For staff only. */
+  'WebhookCreated.v1': api.WebhookCreated;
+  /** A webhook was ended for good. For staff only. */
+  'WebhookDeleted.v1': api.WebhookDeleted;
+  /** A webhook sends nothing until it is resumed. For staff only. */
+  'WebhookPaused.v1': api.WebhookPaused;
+  /** A webhook sends again, from a position. For staff only. */
+  'WebhookResumed.v1': api.WebhookResumed;
+  /** A webhook got a new signing secret. For staff only. */
+  'WebhookSecretRotated.v1': api.WebhookSecretRotated;
+  /** This commit is sent to a webhook as a test. For staff only. */
+  'WebhookTested.v1': api.WebhookTested;
   /** The welcome pack can no longer be opened. */
   'WelcomePackClosed.v1': api.WelcomePackClosed;
   /** A node became the realm's only writer. */

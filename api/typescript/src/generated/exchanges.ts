@@ -46,6 +46,20 @@ export interface ExchangeMade {
   took?: api.Lot;
 }
 
+export interface ExchangeRecounted {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The id of the rule set's exchange. */
+  exchange: string;
+  /** The changed totals of its budget, by currency id or cards. */
+  budget?: Record<string, api.QuotaTally>;
+  /** The player's uses of its limit afterwards, if they changed. */
+  limit?: api.QuotaTally;
+}
+
 export interface ExchangeResult {
   /** The id to read or void this exchange by. */
   receipt: string;
@@ -87,6 +101,8 @@ export interface ExchangeVoided {
   ref?: string;
   /** The stars that compensate each of its players. Absent if none. */
   refund?: number;
+  /** What a correction had made it worth. That, and not what it first gave, is undone. */
+  repriced?: api.RewardWorth;
   /** What could not be taken back, because it was gone. */
   shortfalls?: api.Goods[];
   /** What the player paid, over all the times. Absent if nothing. */
@@ -146,12 +162,16 @@ export interface PlayerExchanges {
 export interface VoidExchangeBody {
   /** Why it is undone. It is kept with the void. */
   reason: string;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** The id that exchange answered. Give this or ref. */
   receipt?: string;
   /** In place of receipt: the ref that the exchange was made with. */
   ref?: string;
   /** Stars that compensate each of its players. */
   refund?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
   /** Void it even if the goods are gone, and record the shortfall. */
   take_what_is_left?: boolean;
 }

@@ -43,6 +43,8 @@ export interface FreezeRecord {
   player: string;
   /** The display name, or null if there is none. */
   name: string | null;
+  /** The position of the commit that began it, which says who sent that. */
+  position: number;
   /** How long it lasted, or has lasted so far. */
   seconds: number;
   /** How often the player quit during it. */
@@ -160,6 +162,8 @@ export interface PlayerFrozen {
 }
 
 export interface Release {
+  /** The position of the commit that ended it. */
+  position: number;
   /** When the freeze ended. */
   at: string;
   /** Null for the console, or if the freeze ran out. */

@@ -2,6 +2,35 @@
 
 import type * as api from './types.js';
 
+export interface FinalPlace {
+  /** The place on the ladder, from 1. */
+  rank: number;
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The display name now, or null if there is none. */
+  name: string | null;
+  /** The season's counted matches that the player won. */
+  wins: number;
+  /** Those that they lost. */
+  losses: number;
+  /** The draws that were rated. Absent for none. */
+  draws?: number;
+  /** What the player was paid for the rank. Absent if it has no prize. */
+  prize?: api.Lot;
+  /** The Glicko-2 rating. Absent if there is none. */
+  rating?: number;
+}
+
+export interface FoundStandings {
+  /** The closest matches first, and among those the best ranks. */
+  items: api.Standing[];
+  /** True if some may have been left out. */
+  more: boolean;
+}
+
 export interface LadderEntry {
   /** The ladder's id. */
   ladder: string;
@@ -45,7 +74,7 @@ export interface LadderSeasons {
 }
 
 export interface Neighbourhood {
-  /** Null if the player has no counted match in the season, or fewer than min_matches. */
+  /** Null if the player has no counted match in the season, has fewer than min_matches, or is banned. */
   rank: number | null;
   /** The player and their neighbours, best first. Empty without a rank. */
   items: api.Standing[];
@@ -228,4 +257,14 @@ export interface ListOpponentsQuery {
   limit?: number;
   /** Only the players on this server. */
   server?: string;
+}
+
+/** The query of searchLadder. */
+export interface SearchLadderQuery {
+  /** The most players to give. */
+  limit?: number;
+  /** The starts of some words of a name. Case, accents and punctuation are ignored. */
+  q: string;
+  /** A month, a week or all. The default is the current one. */
+  season?: string;
 }

@@ -415,7 +415,7 @@ export interface Result {
   /** How sides A and B did. */
   sides: api.SideResult[];
   /** Why the match was cancelled. */
-  cause?: 'admin' | 'arena' | 'freeze' | 'expiry' | 'draws' | 'shutdown' | 'aborted' | (string & {});
+  cause?: 'admin' | 'arena' | 'freeze' | 'expiry' | 'draws' | 'shutdown' | 'aborted' | 'ban' | 'closed' | (string & {});
   /** The id of the ladder, if the match counted. */
   ladder?: string;
   /** How the stakes left escrow. Absent without a wager. */
@@ -572,9 +572,46 @@ export interface VoidMatchBody {
   match: string;
   /** Why it is undone. It is kept with the void. */
   reason: string;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** Stars that compensate each of its players. */
   refund?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
   /** Void it even if the goods are gone, and record the shortfall. */
+  take_what_is_left?: boolean;
+}
+
+export interface VoidPlan {
+  /** A name for start-job, which no earlier job has. */
+  job: string;
+  /** It is void. */
+  kind: string;
+  /** The player and the period, in words. */
+  source: string;
+  /** SHA-256 of the steps, in hex. */
+  digest: string;
+  /** One for each result that is not void yet, newest first. */
+  steps: api.VoidStep[];
+}
+
+export interface VoidStep {
+  /** It is void-match. */
+  name: string;
+  /** Send it with reason, job and step. */
+  body: api.VoidStepBody;
+  /** The other player. */
+  opponent: string;
+  /** The result for the player. */
+  outcome: 'win' | 'loss' | 'draw' | (string & {});
+  /** When the match ended. */
+  ended_at: string;
+}
+
+export interface VoidStepBody {
+  /** The id of the match. */
+  match: string;
+  /** As the plan was asked for. */
   take_what_is_left?: boolean;
 }
 
@@ -584,6 +621,10 @@ export interface ListMatchesQuery {
   cursor?: string;
   /** The most items in the page. */
   limit?: number;
+  /** Only this player's matches. Unlike their results, these include the cancelled and the unfinished. */
+  player?: string;
+  /** Leave out what came after this instant. The other rows are as they are now. */
+  until?: string;
 }
 
 /** The query of listPlayerMatches. */
@@ -596,4 +637,14 @@ export interface ListPlayerMatchesQuery {
   opponent?: string;
   /** Leave out what came after this instant. The other rows are as they are now. */
   until?: string;
+}
+
+/** The query of planMatchVoids. */
+export interface PlanMatchVoidsQuery {
+  /** Only the matches that ended at this time or later. */
+  from?: string;
+  /** Void a match even if its winnings are gone. */
+  take_what_is_left?: boolean;
+  /** Only those that ended before this time. */
+  to?: string;
 }

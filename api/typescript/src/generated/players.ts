@@ -37,6 +37,17 @@ export interface ChooseStyleResult {
   text_ids?: Record<string, string>;
 }
 
+export interface Closure {
+  /** When the account was closed. */
+  at: string;
+  /** The position of that commit in the log. */
+  position: number;
+  /** The id of the key that closed it, or root. */
+  sender: string;
+  /** Why, in the staff member's words. */
+  reason: string;
+}
+
 export interface Copies {
   /** The card's number, or its text id. */
   card: number | string;
@@ -44,6 +55,44 @@ export interface Copies {
   bound?: number;
   /** Copies that can be traded or staked. */
   free?: number;
+}
+
+export interface CorrectPlayerBody {
+  /** The job of which this is a step, if any. */
+  job?: string;
+  /** It is ignored: the correction's own reason is kept. */
+  reason?: string;
+  /** The step's number, which must be the job's next. */
+  step?: number;
+}
+
+export interface CorrectPlayerResult {
+  /** True if the correction is finished. */
+  finished: boolean;
+  /** The player whom the step corrected. Absent if none was left. */
+  player?: string;
+}
+
+export interface CorrectedPlayer {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The position of its commit in the log. */
+  position: number;
+  /** When the player was settled. */
+  at: string;
+  /** What was gone, and has become a debt. */
+  owed?: Record<string, number>;
+  /** What was paid, because too little had been. */
+  paid?: Record<string, number>;
+  /** What was taken back, because too much had been paid. */
+  taken?: Record<string, number>;
+  /** What was due too, but a ceiling had no room for. */
+  withheld?: Record<string, number>;
+  /** What was gone, and is given up. */
+  written_off?: Record<string, number>;
 }
 
 export interface Deck {
@@ -65,10 +114,34 @@ export interface DeckRecorded {
   cards: number[];
 }
 
+export interface ErasePlayerBody {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** Why. It stays in the log, so it should not name the person. */
+  reason: string;
+}
+
+export interface ErasePlayerResult {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The ids that were merged into the player, which are erased too. */
+  merged: string[];
+  /** How many commits of format 1 still hold such data. Reads hide it, but exports and backups have it. */
+  commits_in_clear: number;
+  /** What is left for the operator to do. */
+  notice: string;
+}
+
 export interface Found {
-  /** Whole matches first, then those by id, then those by name. */
+  /** Whole matches first, then those by id, by the name's start, and by any of its words. */
   items: api.Listing[];
-  /** True if the limit left some out. */
+  /** True if some may have been left out. */
   more: boolean;
 }
 
@@ -120,11 +193,58 @@ export interface Listing {
   registered_at: string;
   /** True while a freeze is in force. */
   frozen: boolean;
+  /** True while a ban is in force. */
+  banned?: boolean;
+}
+
+export interface MergePlayerBody {
+  /** The old id, which is closed for good. */
+  from: string;
+  /** The id that the player goes on with. It must be registered. */
+  into: string;
+  /** Why the two are one player. */
+  reason: string;
+}
+
+export interface MergePlayerResult {
+  /** The id of the merge, which is the cause of its movements. */
+  merge: string;
+  /** The date of the new id's account afterwards: the earlier of the two. */
+  created_at: string;
+  /** The new id's level afterwards. */
+  level: number;
+  /** How many snapshots are now to be restored to the new id. */
+  snapshots_moved: number;
+  /** The currencies that moved, stars included. */
+  amounts: Record<string, number>;
+  /** All the copies of cards that moved. */
+  copies: number;
+  /** Those of them that are bound, and stay so. */
+  bound: number;
+  /** Those under the resale hold, which ends when it would have. */
+  held: number;
+  /** The copies of a second starter deck, which went back to @starters. */
+  starter_deck_returned: number[];
+  /** The same for a second welcome pack. */
+  welcome_pack_returned: number[];
+  /** The ban that the new id gets from the old one, if any. */
+  ban?: api.Ban;
+  /** The freeze that it gets, if any. */
+  freeze?: api.Freeze;
+  /** The game's own ids of the cards that this answer names, by number. */
+  text_ids?: Record<string, string>;
 }
 
 export interface Names {
   /** By id. A player who is unknown or has no name is left out. */
   names: Record<string, string>;
+}
+
+export interface PageCorrectedPlayer {
+  /** The page's items, in the order of the list. */
+  items: api.CorrectedPlayer[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
 }
 
 export interface PageListing {
@@ -144,7 +264,7 @@ export interface Player {
   name: string | null;
   /** When the ledger opened the account. */
   registered_at: string;
-  /** The account's date, which for an imported player is before registered_at. */
+  /** The account's date, which an import or a merge can put before registered_at. */
   created_at: string;
   /** The stars that can be spent. */
   stars: number;
@@ -158,8 +278,70 @@ export interface Player {
   activity: api.Activity | null;
   /** Every currency of the rule set, and any other that the player has some of. */
   balances: Record<string, number>;
+  /** A merged or erased account is closed for good. */
+  standing: 'open' | 'banned' | 'merged' | 'erased' | (string & {});
   /** True while the starter deck waits for choose-style. */
   awaiting_style?: boolean;
+  /** The ban in force, if there is one. */
+  ban?: api.Ban;
+  /** How the account was closed, if it was. */
+  closed?: api.Closure;
+  /** What the player owes after a correction, by currency id. Their income repays it. */
+  debts?: Record<string, number>;
+  /** For a merged account, the id that the player has now. */
+  merged_into?: string;
+}
+
+export interface PlayerCorrected {
+  /** The correction's id. */
+  correction: string;
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** What was gone, and has become a debt. */
+  owed?: Record<string, number>;
+  /** What was paid, because too little had been. */
+  paid?: Record<string, number>;
+  /** What was taken back, because too much had been paid. */
+  taken?: Record<string, number>;
+  /** What was due too, but a ceiling had no room for. */
+  withheld?: Record<string, number>;
+  /** What was gone, and is given up. */
+  written_off?: Record<string, number>;
+}
+
+export interface PlayerData {
+  /** The player's id, and then each id that was merged into it. */
+  ids: string[];
+  /** The page's items, in the order of the list. */
+  items: api.PlayerRecord[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
+  /** The account now, as get-player has it. On the first page only. */
+  account?: unknown;
+  /** The cards now, as get-cards has them. On the first page only. */
+  cards?: unknown;
+}
+
+export interface PlayerErased {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** How many commits of format 1 still hold such data, which reads now hide. */
+  commits_in_clear?: number;
+  /** The ids that were merged into the player, which are erased too. */
+  merged?: string[];
+}
+
+export interface PlayerEvent {
+  /** The event's type, with its version. */
+  type: string;
+  /** Its fields. Another player's id reads (another player). */
+  data: unknown;
 }
 
 export interface PlayerImported {
@@ -184,8 +366,21 @@ export interface PlayerNamed {
    * [, and not only dots. A UUID is the same id in any spelling.
    */
   player: string;
-  /** The player's display name from now on. */
+  /** The player's display name from now on. Empty once it is erased. */
   name: string;
+}
+
+export interface PlayerRecord {
+  /** The commit's number in the log, from 1. */
+  position: number;
+  /** When it was decided, by the realm's clock. */
+  at: string;
+  /** A command's name, or one of the ledger's own, such as expire. */
+  command: string;
+  /** Its events that name the player, in order. */
+  events: api.PlayerEvent[];
+  /** The idempotency key. Absent if the commit also names another player. */
+  key?: string;
 }
 
 export interface PlayerRegistered {
@@ -214,6 +409,15 @@ export interface PlayerReleased {
   reason?: string;
   /** Who froze the player, or in a release let them go. Absent for the console. */
   staff?: string;
+}
+
+export interface PlayersMerged {
+  /** The id of the merge, which is the cause of its movements. */
+  merge: string;
+  /** The old id. */
+  from: string;
+  /** The id that the player goes on with. */
+  into: string;
 }
 
 export interface RegisterPlayerBody {
@@ -248,6 +452,11 @@ export interface RegisterPlayerResult {
   welcome_pack?: api.Promise;
 }
 
+export interface SenderNames {
+  /** By the key's id, revoked or not. An id that is no key of the realm is left out. */
+  names: Record<string, string>;
+}
+
 export interface SetDeckBody {
   /**
    * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
@@ -262,7 +471,7 @@ export interface SetDeckBody {
 export interface FindPlayersQuery {
   /** The most players in the answer. */
   limit?: number;
-  /** The start of an id, or of a name in any case and with or without accents. */
+  /** The start of an id, or the starts of any words of a name. Capitals, accents and punctuation are ignored. */
   q: string;
 }
 
@@ -278,6 +487,30 @@ export interface GetPlayerQuery {
   as_of?: string;
   /** Answer as of the end of this commit. */
   as_of_position?: number;
+}
+
+/** The query of getPlayerData. */
+export interface GetPlayerDataQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+}
+
+/** The query of getSenderNames. */
+export interface GetSenderNamesQuery {
+  /** The ids of keys, with commas between. */
+  senders: string;
+}
+
+/** The query of listCorrectedPlayers. */
+export interface ListCorrectedPlayersQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+  /** Only those of whom something was written off, is owed or was withheld. */
+  only?: 'shortfalls';
 }
 
 /** The query of listPlayers. */

@@ -135,6 +135,8 @@ export interface PlayerJoinedResult {
   registered: boolean;
   /** True on every join until choose-style has dealt the starter deck. */
   awaiting_style?: boolean;
+  /** Set if the player is banned. The game decides whether they may stay. */
+  ban?: api.Ban;
   /** The starter deck, if this join dealt one. */
   cards?: number[];
   /** The id of that deal's receipt. */
@@ -266,7 +268,7 @@ export interface Snapshot {
   server: string;
   /** The id of the freeze, match or training session. */
   with: string;
-  /** What to give back, in the game's own JSON. */
+  /** What to give back, in the game's own JSON. Null once it is erased. */
   data: unknown;
 }
 

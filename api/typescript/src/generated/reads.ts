@@ -14,22 +14,37 @@ export interface Reads {
     params: { player: string; speaker: string } & api.CheckHearingQuery;
     answer: api.Hearing;
   };
-  /** The players whose id or name starts with a text. For admins and auditors. */
+  /** The players whose id or name matches a text. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'player-search': {
     params: api.FindPlayersQuery;
     answer: api.Found;
   };
-  /** A player's balance of a currency at the end of each of the last days. */
+  /** Who sent some commits, and why. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'actions': {
+    params: api.GetActionsQuery;
+    answer: api.Actions;
+  };
+  /** A player's balance of a currency at the end of each of the last days. Also takes the player's own token. */
   'players/{player}/balances/{currency}': {
     params: { player: string; currency: string } & api.GetBalanceHistoryQuery;
     answer: api.BalanceHistory;
+  };
+  /** The realm's time, and when each window of its limits next resets. Needs no key if the rule set is public. */
+  'calendar': {
+    params: Record<string, never>;
+    answer: api.RealmCalendar;
   };
   /** One card of the rule set, by its number or text id. Needs no key if the rule set is public. */
   'cards/{card}': {
     params: { card: number | string };
     answer: api.RuleCard;
   };
-  /** Every card that a player owns. */
+  /** Who drops a card and which packs hold it, with each chance. Needs no key if the rule set is public. */
+  'cards/{card}/odds': {
+    params: { card: number | string };
+    answer: api.CardOdds;
+  };
+  /** Every card that a player owns. Also takes the player's own token. */
   'players/{player}/cards': {
     params: { player: string } & api.GetCardsQuery;
     answer: api.Collection;
@@ -39,17 +54,25 @@ export interface Reads {
     params: { id: string };
     answer: api.Challenge;
   };
-  /** A player's standing challenges, last speed and format, and cooldown. */
+  /** A player's standing challenges, last speed and format, and cooldown. Also takes the player's own token. */
   'players/{player}/challenges': {
     params: { player: string };
     answer: api.ChallengeMenu;
   };
-  /** One commit. For admins and auditors. */
+  /** One commit. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'commits/{position}': {
     params: { position: number };
     answer: api.LogEntry;
   };
-  /** The deck that a player has recorded. */
+  /**
+   * One correction: how far it got, and what it has paid, taken and written off. Needs `inspect` (admin, auditor, support,
+   * moderator, designer).
+   */
+  'corrections/{id}': {
+    params: { id: string };
+    answer: api.Correction;
+  };
+  /** The deck that a player has recorded. Also takes the player's own token. */
   'players/{player}/deck': {
     params: { player: string };
     answer: api.Deck;
@@ -69,20 +92,35 @@ export interface Reads {
     params: { id: string };
     answer: api.Duel;
   };
+  /** A season of a ladder as it ended, with the prizes paid. Needs no key if the rule set is public. */
+  'ladders/{ladder}/seasons/{season}': {
+    params: { ladder: string; season: string };
+    answer: api.EndedSeason;
+  };
   /** The sum of a player's matches against one opponent. */
   'players/{player}/head-to-head/{opponent}': {
     params: { player: string; opponent: string } & api.GetHeadToHeadQuery;
     answer: api.Profile;
+  };
+  /** One job, and how far it got. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'jobs/{job}': {
+    params: { job: string };
+    answer: api.Job;
   };
   /** One season of a ladder, best first. Needs no key if the rule set is public. */
   'ladders/{ladder}': {
     params: { ladder: string } & api.GetLadderQuery;
     answer: api.LadderPage;
   };
-  /** What a player has used of each limit. */
+  /** What a player has used of each limit. Also takes the player's own token. */
   'players/{player}/limits': {
     params: { player: string } & api.GetLimitsQuery;
     answer: api.LimitCounters;
+  };
+  /** The commands, events and refusals to search for. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'log-terms': {
+    params: Record<string, never>;
+    answer: api.LogTerms;
   };
   /** One match, with its attempts and summary. */
   'matches/{id}': {
@@ -109,22 +147,36 @@ export interface Reads {
     params: { ladder: string; player: string } & api.GetPlaceQuery;
     answer: api.Neighbourhood;
   };
-  /** A player's account. */
+  /** A player's account. Also takes the player's own token. */
   'players/{player}': {
     params: { player: string } & api.GetPlayerQuery;
     answer: api.Player;
   };
-  /** Which exchanges a player can make now, what is left of limits and budgets, and when they reset. */
+  /**
+   * Everything that is held about one player, and nothing that identifies another. Needs `inspect` (admin, auditor, support,
+   * moderator, designer).
+   */
+  'players/{player}/data': {
+    params: { player: string } & api.GetPlayerDataQuery;
+    answer: api.PlayerData;
+  };
+  /**
+   * Which exchanges a player can make now, what is left of limits and budgets, and when they reset. Also takes the player's
+   * own token.
+   */
   'players/{player}/exchanges': {
     params: { player: string };
     answer: api.PlayerExchanges;
   };
-  /** The table that a player's win would draw from. */
+  /** The table that a player's win would draw from. Also takes the player's own token. */
   'players/{player}/odds': {
     params: { player: string } & api.GetPlayerOddsQuery;
     answer: api.DropTable;
   };
-  /** A player's commitments for their next packs, their pity counters and what is left of their purchase limits. */
+  /**
+   * A player's commitments for their next packs, their pity counters and what is left of their purchase limits. Also takes
+   * the player's own token.
+   */
   'players/{player}/packs': {
     params: { player: string };
     answer: api.PlayerPacks;
@@ -134,12 +186,12 @@ export interface Reads {
     params: { player: string };
     answer: api.Presence;
   };
-  /** The sum of a player's matches. */
+  /** The sum of a player's matches. Also takes the player's own token. */
   'players/{player}/profile': {
     params: { player: string } & api.GetProfileQuery;
     answer: api.Profile;
   };
-  /** This node's latest rebuild of the realm's views. For admins and auditors. */
+  /** This node's latest rebuild of the realm's views. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'rebuild': {
     params: Record<string, never>;
     answer: api.Rebuild;
@@ -149,22 +201,41 @@ export interface Reads {
     params: { id: string };
     answer: api.ExchangeReceipt;
   };
-  /** One version of the rule set, as rules.yaml and its tables. For admins and auditors. */
+  /**
+   * One version of the rule set, as rules.yaml and its tables. Needs `inspect` (admin, auditor, support, moderator,
+   * designer).
+   */
   'rules/files': {
     params: api.GetRuleFilesQuery;
     answer: api.RuleFiles;
+  };
+  /**
+   * One version's rules.yaml as JSON, to change and publish as settings. Needs `inspect` (admin, auditor, support,
+   * moderator, designer).
+   */
+  'rules/settings': {
+    params: api.GetRuleSettingsQuery;
+    answer: api.RuleSettings;
   };
   /** One version of the rule set, and what it changed. Needs no key if the rule set is public. */
   'rules': {
     params: api.GetRulesQuery;
     answer: api.PublishedRules;
   };
-  /** The differences between any two versions of the rule set. For admins and auditors. */
+  /**
+   * The differences between any two versions of the rule set. Needs `inspect` (admin, auditor, support, moderator,
+   * designer).
+   */
   'rules/diff': {
     params: api.GetRulesDiffQuery;
     answer: api.Difference;
   };
-  /** A player's stars at the end of each of the last days. */
+  /** The names of the keys that sent some commands. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'sender-names': {
+    params: api.GetSenderNamesQuery;
+    answer: api.SenderNames;
+  };
+  /** A player's stars at the end of each of the last days. Also takes the player's own token. */
   'players/{player}/stars': {
     params: { player: string } & api.GetStarHistoryQuery;
     answer: api.StarHistory;
@@ -174,12 +245,15 @@ export interface Reads {
     params: { player: string } & api.GetStatementQuery;
     answer: api.Statement;
   };
-  /** The health of the realm's log and views, as this node sees it. For admins and auditors. */
+  /**
+   * The health of the realm's log and views, as this node sees it. Needs `inspect` (admin, auditor, support, moderator,
+   * designer).
+   */
   'status': {
     params: Record<string, never>;
     answer: api.RealmStatus;
   };
-  /** Where a player's or a duel's cards and currencies went. For admins and auditors. */
+  /** Where a player's or a duel's cards and currencies went. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'trace': {
     params: api.GetTraceQuery;
     answer: api.Trace;
@@ -189,10 +263,18 @@ export interface Reads {
     params: { id: string };
     answer: api.Trade;
   };
-  /** Whether a player can trade, what they lack, and how their level adds up. */
+  /** Whether a player can trade, what they lack, and how their level adds up. Also takes the player's own token. */
   'players/{player}/trading': {
     params: { player: string };
     answer: api.Eligibility;
+  };
+  /**
+   * The rule set that is waiting for its effective_at, and what it will change. Needs `inspect` (admin, auditor, support,
+   * moderator, designer).
+   */
+  'rules/waiting': {
+    params: Record<string, never>;
+    answer: api.WaitingRules;
   };
   /** The arenas, with their load. */
   'arenas': {
@@ -204,10 +286,28 @@ export interface Reads {
     params: { player: string } & api.ListAudienceQuery;
     answer: api.PageID;
   };
+  /** Who is banned now, why and until when. */
+  'bans': {
+    params: api.ListBansQuery;
+    answer: api.PageBanRecord;
+  };
   /** The cards of the rule set, in order of number. Needs no key if the rule set is public. */
   'cards': {
     params: api.ListCardsQuery;
     answer: api.CardPage;
+  };
+  /**
+   * The players whom a correction has settled, the latest first. Needs `inspect` (admin, auditor, support, moderator,
+   * designer).
+   */
+  'corrections/{id}/players': {
+    params: { id: string } & api.ListCorrectedPlayersQuery;
+    answer: api.PageCorrectedPlayer;
+  };
+  /** The corrections of rule-set versions, newest first. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'corrections': {
+    params: api.ListCorrectionsQuery;
+    answer: api.PageCorrection;
   };
   /** Every currency that the realm has had, with its name and decimals. Needs no key if the rule set is public. */
   'currencies': {
@@ -219,7 +319,18 @@ export interface Reads {
     params: api.ListDaysQuery;
     answer: api.Days;
   };
-  /** The pairs who kept playing from one address, newest first. For admins and auditors. */
+  /**
+   * What a webhook has delivered, and its failures, newest first. Needs `inspect` (admin, auditor, support, moderator,
+   * designer).
+   */
+  'webhooks/{id}/deliveries': {
+    params: { id: string } & api.ListDeliveriesQuery;
+    answer: api.PageDelivery;
+  };
+  /**
+   * The pairs who kept playing from one address, newest first. Needs `inspect` (admin, auditor, support, moderator,
+   * designer).
+   */
   'flags': {
     params: api.ListFlagsQuery;
     answer: api.PageFlag;
@@ -239,7 +350,17 @@ export interface Reads {
     params: { card: number | string } & api.ListHoldersQuery;
     answer: api.PageHolder;
   };
-  /** The realm's API keys, newest first. For admins and auditors. */
+  /** The steps of a job that the rules refused, in order. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'jobs/{job}/refusals': {
+    params: { job: string } & api.ListJobRefusalsQuery;
+    answer: api.PageRefusedStep;
+  };
+  /** The jobs, with their progress, newest first. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'jobs': {
+    params: api.ListJobsQuery;
+    answer: api.PageJob;
+  };
+  /** The realm's API keys, newest first. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'keys': {
     params: api.ListKeysQuery;
     answer: api.PageKey;
@@ -254,12 +375,17 @@ export interface Reads {
     params: api.ListMatchesQuery;
     answer: api.PageMatch;
   };
-  /** A player's movements, newest first. */
+  /** The ids that were merged into a player's, and its own merge into another, newest first. */
+  'players/{player}/merges': {
+    params: { player: string } & api.ListMergesQuery;
+    answer: api.PageMergeRecord;
+  };
+  /** A player's movements, newest first. Also takes the player's own token. */
   'players/{player}/movements': {
     params: { player: string } & api.ListMovementsQuery;
     answer: api.PageMovement;
   };
-  /** The pairs of players whose exchanges run one way. For admins and auditors. */
+  /** The pairs of players whose exchanges run one way. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'one-way-pairs': {
     params: api.ListOneWayPairsQuery;
     answer: api.OneWayPairs;
@@ -269,7 +395,17 @@ export interface Reads {
     params: { player: string } & api.ListOpponentsQuery;
     answer: api.PageRival;
   };
-  /** A player's story and free duels, newest first. */
+  /** The keys to the log's names, inventories and address hashes, which a move needs. Needs `read-personal-keys` (admin). */
+  'personal-keys': {
+    params: api.ListPersonalKeysQuery;
+    answer: api.PersonalKeys;
+  };
+  /** The bans that a player has been under, newest first. */
+  'players/{player}/bans': {
+    params: { player: string } & api.ListPlayerBansQuery;
+    answer: api.PageBanRecord;
+  };
+  /** A player's story and free duels, newest first. Also takes the player's own token. */
   'players/{player}/duels': {
     params: { player: string } & api.ListPlayerDuelsQuery;
     answer: api.PageDuel;
@@ -279,35 +415,40 @@ export interface Reads {
     params: { player: string } & api.ListPlayerFreezesQuery;
     answer: api.PageFreezeRecord;
   };
-  /** A player's results, newest first. */
+  /** A player's results, newest first. Also takes the player's own token. */
   'players/{player}/matches': {
     params: { player: string } & api.ListPlayerMatchesQuery;
     answer: api.PageHistoryRow;
   };
-  /** A player's trades, newest first. */
+  /** A player's trades, newest first. Also takes the player's own token. */
   'players/{player}/trades': {
     params: { player: string } & api.ListPlayerTradesQuery;
     answer: api.PageTrade;
   };
-  /** Every player, in order of id. For admins and auditors. */
+  /** Every player, in order of id. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'players': {
     params: api.ListPlayersQuery;
     answer: api.PageListing;
   };
-  /** The sum of a player's matches in each mode. */
+  /** The sum of a player's matches in each mode. Also takes the player's own token. */
   'players/{player}/profiles': {
     params: { player: string } & api.ListProfilesQuery;
     answer: api.ModeProfiles;
   };
-  /** A player's purchases, packs and prizes, newest first. */
+  /** A player's purchases, packs and prizes, newest first. Also takes the player's own token. */
   'players/{player}/purchases': {
     params: { player: string } & api.ListPurchasesQuery;
     answer: api.PagePurchase;
   };
-  /** The exchanges that a player has made, newest first. */
+  /** The exchanges that a player has made, newest first. Also takes the player's own token. */
   'players/{player}/receipts': {
     params: { player: string } & api.ListReceiptsQuery;
     answer: api.PageExchangeReceipt;
+  };
+  /** The permissions of each role. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'roles': {
+    params: Record<string, never>;
+    answer: api.RoleList;
   };
   /** The rule set's versions, newest first. Needs no key if the rule set is public. */
   'rules/versions': {
@@ -334,9 +475,27 @@ export interface Reads {
     params: api.ListTradesQuery;
     answer: api.PageTrade;
   };
-  /** Search the log, refusals included. For admins and auditors. */
+  /** The realm's webhooks, and how each is doing. Needs `inspect` (admin, auditor, support, moderator, designer). */
+  'webhooks': {
+    params: Record<string, never>;
+    answer: api.WebhookList;
+  };
+  /**
+   * The steps of a job that voids all of a player's matches in a period. Needs `inspect` (admin, auditor, support,
+   * moderator, designer).
+   */
+  'players/{player}/void-plan': {
+    params: { player: string } & api.PlanMatchVoidsQuery;
+    answer: api.VoidPlan;
+  };
+  /** Search the log, refusals included. Needs `inspect` (admin, auditor, support, moderator, designer). */
   'commits': {
     params: api.SearchCommitsQuery;
     answer: api.SearchPage;
+  };
+  /** The ranked players of a season whose name matches a text. Needs no key if the rule set is public. */
+  'ladders/{ladder}/search': {
+    params: { ladder: string } & api.SearchLadderQuery;
+    answer: api.FoundStandings;
   };
 }

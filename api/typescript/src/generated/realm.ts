@@ -2,13 +2,43 @@
 
 import type * as api from './types.js';
 
+export interface AccountClosed {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** Why the account is closed. */
+  standing: 'merged' | 'erased' | (string & {});
+  /** Why, in the staff member's words. */
+  reason: string;
+  /** For a merge, the id that the player goes on with. */
+  into?: string;
+}
+
+export interface Action {
+  /** The commit's number in the log, from 1. */
+  position: number;
+  /** A command's name, or one of the ledger's own, such as expire. */
+  command: string;
+  /** The id of the key that sent the command, or root, or ledger. */
+  sender: string;
+  /** The sender's own words. Absent if its events have none. */
+  reason?: string;
+}
+
+export interface Actions {
+  /** In the order in which they were asked for. */
+  items: api.Action[];
+}
+
 export interface AddressSeen {
   /**
    * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
    * [, and not only dots. A UUID is the same id in any spelling.
    */
   player: string;
-  /** A keyed hash of the IP address, which is itself stored nowhere. */
+  /** A keyed hash of the IP address, which is itself stored nowhere. Empty once it is erased. */
   address: string;
 }
 
@@ -17,8 +47,10 @@ export interface AddressShared {
   match: string;
   /** Sides A and B. */
   players: string[];
-  /** A keyed hash of the IP address that they share. */
+  /** A keyed hash of the IP address that they share. Empty once either player is erased. */
   address: string;
+  /** True if the last match of both was against each other, on the same address. Format 2. */
+  again?: boolean;
 }
 
 export interface BalanceHistory {
@@ -26,6 +58,13 @@ export interface BalanceHistory {
   items: api.DayAmount[];
   /** True if the earlier days are missing, because they lie more than 50,000 of the player's movements back. */
   cut_short: boolean;
+}
+
+export interface CancelJobBody {
+  /** Why it is given up. */
+  reason: string;
+  /** The job's name. */
+  job: string;
 }
 
 export interface CardOffered {
@@ -57,12 +96,18 @@ export interface CommandCheck {
 export interface CommandRefused {
   /** The refusal's stable code, such as insufficient_stars. */
   code: string;
-  /** The cause, for people. For admins and auditors only. */
+  /** The cause, for people. For staff only. */
   detail?: string;
+  /** The job of which the command was a step, if any. The job goes on. For staff only. */
+  job?: string;
+  /** For player_merged, the id that the player has now. For staff only. */
+  merged_into?: string;
   /** The ids of the players whom the command named. */
   players?: string[];
-  /** The game server that the command named, if any. For admins and auditors only. */
+  /** The game server that the command named, if any. For staff only. */
   server?: string;
+  /** The number of that step. For staff only. */
+  step?: number;
 }
 
 export interface CommitmentsSwept {
@@ -70,11 +115,142 @@ export interface CommitmentsSwept {
   next?: string;
 }
 
+export interface CorrectBody {
+  /** Why the correction is made. It is kept with its movements. */
+  reason: string;
+  /** The rule-set version that paid wrongly. */
+  paid_under: number;
+  /** The version that should have been in force instead. */
+  as_if: number;
+  /** Repay from later income what a player has already spent, in place of writing it off. */
+  debt?: boolean;
+}
+
+export interface CorrectResult {
+  /** The correction's id, which is the cause of its movements. */
+  correction: string;
+  /** The job to take the steps of, with correct-player. */
+  job: string;
+  /** How many steps that has. */
+  steps: number;
+}
+
+export interface Correction {
+  /** The position of the commit that first opened it. */
+  position: number;
+  /** The id of the key that did, or root. */
+  sender: string;
+  /** When that was. */
+  started_at: string;
+  /** When no player had a difference left, or null until then. */
+  finished_at: string | null;
+  /** An open one has steps to take. Send correct again for a stopped one. */
+  status: 'open' | 'stopped' | 'finished' | (string & {});
+  /** How many steps its job has. */
+  steps: number;
+  /** How many of them have been taken. */
+  done: number;
+  /** The correction's id, which names the version: correct-v7. */
+  correction: string;
+  /** The job whose steps settle the players. */
+  job: string;
+  /** Why, in the admin's words. */
+  reason: string;
+  /** Play from this time on is replayed, which covers every limit's period. */
+  since: string;
+  /** The rule-set version that paid wrongly. */
+  paid_under: number;
+  /** The version that should have been in force instead. */
+  as_if: number;
+  /** The players who are settled. */
+  players: number;
+  /** The duels that are still open, and get other terms. */
+  open_duels: number;
+  /** The repriced rewards, by the rule that paid them. */
+  sources: api.SourceTotal[];
+  /** The wins that a limit had wrongly blocked. They get their stars, but no card. */
+  wins_without_card: number;
+  /** The exchanges that would have been refused, but stand because they moved cards. */
+  exchanges_kept: number;
+  /** Repay from later income what a player has already spent, in place of writing it off. */
+  debt?: boolean;
+  /** What was gone, and has become a debt. */
+  owed?: Record<string, number>;
+  /** What was paid, because too little had been. */
+  paid?: Record<string, number>;
+  /** What was taken back, because too much had been paid. */
+  taken?: Record<string, number>;
+  /** What was due too, but a ceiling had no room for. */
+  withheld?: Record<string, number>;
+  /** What was gone, and is given up. */
+  written_off?: Record<string, number>;
+}
+
+export interface CorrectionFinished {
+  /** The correction's id. */
+  correction: string;
+  /** The exchanges that would have been refused, but stand because they moved cards. */
+  exchanges_kept?: number;
+}
+
+export interface CorrectionStarted {
+  /** The correction's id, which names the version: correct-v7. */
+  correction: string;
+  /** The job whose steps settle the players. */
+  job: string;
+  /** Why, in the admin's words. */
+  reason: string;
+  /** Play from this time on is replayed, which covers every limit's period. */
+  since: string;
+  /** The rule-set version that paid wrongly. */
+  paid_under: number;
+  /** The version that should have been in force instead. */
+  as_if: number;
+  /** Repay from later income what a player has already spent, in place of writing it off. */
+  debt?: boolean;
+}
+
+export interface CounterReset {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** From when the counter counts. */
+  since: string;
+  /** All that had been used since then, which no longer counts. */
+  used: number;
+  /** Why it was reset, in the admin's words. */
+  reason: string;
+  /** The id of an exchange, if it is that one's limit. */
+  exchange?: string;
+  /** The id of a limit on rewards, if it is that. */
+  limit?: string;
+  /** What that limit counts. */
+  measure?: 'duels' | 'cards' | 'stars' | (string & {});
+  /** The id of a shop pack, if it is that one's limit. */
+  pack?: string;
+}
+
 export interface CreateKeyBody {
   /** Who or what the key is for. */
   name: string;
-  /** A server plays and reads, an admin does all, and an auditor only reads. */
-  role: 'server' | 'admin' | 'auditor';
+  /** A set of permissions, as list-roles has them. Support and moderator keys get a daily_cap if none is given. */
+  role: 'server' | 'admin' | 'auditor' | 'support' | 'moderator' | 'designer';
+  /**
+   * The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+   * out cannot be moved.
+   */
+  daily_cap?: Record<string, number>;
+  /** When the key ends by itself. Absent if it does not. */
+  expires_at?: string;
+  /**
+   * All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+   * its role.
+   */
+  permissions?: string[] | null;
+  /** The only game server that a server key may name. Absent, it may name any. */
+  server?: string;
 }
 
 export interface CreateKeyResult {
@@ -82,6 +258,35 @@ export interface CreateKeyResult {
   id: string;
   /** The bearer token, which is never stored. It is empty in a replay to another key. */
   key: string;
+  /**
+   * The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+   * out cannot be moved.
+   */
+  daily_cap?: Record<string, number>;
+  /** When the key ends by itself. Absent if it does not. */
+  expires_at?: string;
+  /**
+   * All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+   * its role.
+   */
+  permissions?: string[];
+  /** The only game server that a server key may name. Absent, it may name any. */
+  server?: string;
+}
+
+export interface CreateWebhookBody {
+  /** Who or what the webhook is for. */
+  name: string;
+  /** The receiver. It is stored encrypted, and only its origin is shown. */
+  url: string;
+  /** A commit is sent if it has an event of one of these topics of the feed. */
+  topics: string[] | null;
+  /** Send the commits after this position. The default is the log's end. */
+  after?: number | null;
+  /** The shape of the messages. The default is json. */
+  format?: 'json' | 'discord' | 'slack';
+  /** True shows the receiver what an auditor sees, and false what a game server does. */
+  staff?: boolean;
 }
 
 export interface Currencies {
@@ -140,6 +345,107 @@ export interface Days {
   total: api.Play;
 }
 
+export interface DebtIncurred {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The correction that could not take these amounts. */
+  correction: string;
+  /** What is added to the debt, by currency id. */
+  amounts: Record<string, number>;
+  /** All that the player owes afterwards. */
+  debts: Record<string, number>;
+}
+
+export interface DebtRepaid {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** What is repaid, by currency id. */
+  amounts: Record<string, number>;
+  /** All that the player still owes. */
+  debts: Record<string, number>;
+}
+
+export interface DeleteWebhookBody {
+  /** The id that create-webhook answered. */
+  webhook: string;
+}
+
+export interface DeliveriesReported {
+  /** The webhook's id. */
+  webhook: string;
+  /** Every commit up to this position has been delivered or passed over. */
+  through: number;
+  /** How many commits the receiver accepted since the report before. */
+  delivered: number;
+  /** The attempt that then failed, if one did. */
+  failure?: api.Failure;
+}
+
+export interface Delivery {
+  /** The position of the report's own commit. */
+  position: number;
+  /** When it was reported. */
+  at: string;
+  /** Every commit up to this position has been delivered or passed over. */
+  through: number;
+  /** How many commits the receiver accepted since the report before. */
+  delivered: number;
+  /** The attempt that then failed, if one did. */
+  failure?: api.Failure;
+}
+
+export interface EndedSeason {
+  /** The ladder's id. */
+  ladder: string;
+  /** A month, or a week such as 2027-W03. */
+  season: string;
+  /** When it ended. */
+  ended_at: string;
+  /** The position of the commit that ended it. */
+  position: number;
+  /** How many players were ranked. */
+  ranked: number;
+  /** The first 1,000 of them, best first. */
+  items: api.FinalPlace[];
+  /** The game's own ids of the cards that this answer names, by number. */
+  text_ids?: Record<string, string>;
+}
+
+export interface Failure {
+  /** The first commit of the message. */
+  position: number;
+  /** What went wrong. */
+  cause: 'status' | 'redirect' | 'blocked' | 'dns' | 'tls' | 'timeout' | 'connection' | (string & {});
+  /** The HTTP status of the answer, if there was one. */
+  status?: number;
+}
+
+export interface FinalStanding {
+  /** The place on the ladder, from 1. No two players share one. */
+  rank: number;
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The season's counted matches that the player won. */
+  wins: number;
+  /** Those that they lost. */
+  losses: number;
+  /** The draws that were rated. Absent for none. */
+  draws?: number;
+  /** True if the rank wins a prize, which one of the next commits pays. */
+  prize?: boolean;
+  /** The Glicko-2 rating, in thousandths. Absent if there is none. */
+  rating_milli?: number;
+}
+
 export interface Flag {
   /** The position of its commit in the log. */
   position: number;
@@ -153,7 +459,7 @@ export interface Flag {
   match: string;
   /** Sides A and B. */
   players: string[];
-  /** A keyed hash of the IP address that they share. */
+  /** A keyed hash of the IP address that they share. Empty once either player is erased. */
   address: string;
 }
 
@@ -162,21 +468,110 @@ export interface FormatRaised {
   to: number;
 }
 
+export interface Job {
+  /** The position of the commit that started it. */
+  position: number;
+  /** The id of the key that started it, or root. */
+  sender: string;
+  /** When it was started. */
+  started_at: string;
+  /** An open job has steps left, and can be resumed. */
+  status: 'open' | 'finished' | 'cancelled' | (string & {});
+  /** How many steps have been taken, refused ones included. */
+  done: number;
+  /** How many of those the rules refused. */
+  refused: number;
+  /** When the last step was taken, or null before the first. */
+  stepped_at: string | null;
+  /** The job's name, which no other job ever has. */
+  job: string;
+  /** The first word of its steps' commands, such as grant or void. */
+  kind: string;
+  /** Why it is done. */
+  reason: string;
+  /** How many steps it has. */
+  steps: number;
+  /** A hash of its steps, by which whoever resumes it knows that they have the same. */
+  digest: string;
+  /** Why it was given up, if it was. */
+  cancelled_reason?: string;
+  /** Where its steps came from, such as a file or a search. */
+  source?: string;
+}
+
+export interface JobCancelled {
+  /** The job's name. */
+  job: string;
+  /** How many steps had been taken. They stay. */
+  done: number;
+  /** Why it was given up. */
+  reason: string;
+}
+
+export interface JobStarted {
+  /** The job's name, which no other job ever has. */
+  job: string;
+  /** The first word of its steps' commands, such as grant or void. */
+  kind: string;
+  /** Why it is done. */
+  reason: string;
+  /** How many steps it has. */
+  steps: number;
+  /** A hash of its steps, by which whoever resumes it knows that they have the same. */
+  digest: string;
+  /** Where its steps came from, such as a file or a search. */
+  source?: string;
+}
+
+export interface JobStepped {
+  /** The job's name. */
+  job: string;
+  /** The step's number, from 1. */
+  step: number;
+}
+
 export interface Key {
   /** Names the key in the log and in revoke-key. It is no secret. */
   id: string;
   /** Who or what the key is for. */
   name: string;
-  /** What the key may do. */
-  role: 'server' | 'admin' | 'auditor' | (string & {});
+  /** A set of permissions, as list-roles has them. */
+  role: 'server' | 'admin' | 'auditor' | 'support' | 'moderator' | 'designer' | (string & {});
   /** SHA-256 of the key. */
   hash: string;
   /** When it was created. */
   created_at: string;
   /** The id of the key that created it, or root. */
   created_by: string;
-  /** When it was revoked, or null while it is in force. */
+  /** When it was revoked or expired, or null while it is in force. */
   revoked_at: string | null;
+  /** Its latest request of any kind, or null if none is known. It is not in the log, so a rebuild forgets it. */
+  last_used_at: string | null;
+  /**
+   * The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+   * out cannot be moved.
+   */
+  daily_cap?: Record<string, number>;
+  /** When the key ends by itself. Absent if it does not. */
+  expires_at?: string;
+  /**
+   * All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+   * its role.
+   */
+  permissions?: string[];
+  /** The only game server that a server key may name. Absent, it may name any. */
+  server?: string;
+  /** How much of daily_cap is used. Absent if none. */
+  used_today?: Record<string, number>;
+}
+
+export interface KeyCapUsed {
+  /** The id of the key whose cap it is. */
+  id: string;
+  /** The day's total so far, by currency, and under cards for copies. */
+  used: Record<string, number>;
+  /** When the day ends, and the count starts again. */
+  until: string;
 }
 
 export interface KeyCreated {
@@ -184,17 +579,35 @@ export interface KeyCreated {
   id: string;
   /** Who or what the key is for. */
   name: string;
-  /** What it may do: server, admin or auditor. */
+  /** server, admin, auditor, support, moderator or designer. */
   role: string;
   /** SHA-256 of the key's text. */
   hash: string;
   /** The id of the master key that the key derives from. */
   master_key: string;
+  /**
+   * The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+   * out cannot be moved.
+   */
+  daily_cap?: Record<string, number>;
+  /** When the key ends by itself. Absent if it does not. */
+  expires_at?: string;
+  /**
+   * All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+   * its role.
+   */
+  permissions?: string[];
+  /** The only game server that a server key may name. Absent, it may name any. */
+  server?: string;
 }
 
 export interface KeyRevoked {
   /** The id of the key. */
   id: string;
+  /** True if the key reached its expires_at. */
+  expired?: boolean;
+  /** The key that was revoked with its descendants, if this is one of them. */
+  with?: string;
 }
 
 export interface LateJoinIgnored {
@@ -261,7 +674,7 @@ export interface LogEntry {
   rules: number;
   /** The players whom its events name. */
   players: string[];
-  /** What happened, in order, as it is stored. */
+  /** What happened, in order, as it is stored. Names, inventories and address hashes are in plain, or blank once erased. */
   events: api.StoredEvent[];
   /** The hash of the commit before, or 64 zeros for the first. */
   previous: string;
@@ -269,12 +682,38 @@ export interface LogEntry {
   hash: string;
   /** The idempotency key. The ledger's own commits have none. */
   key?: string;
+  /** The sender's own words. Absent if its events have none. */
+  reason?: string;
   /** The code, if the rules refused the command. */
   refusal?: string;
   /** The answer that the command got, less any API key. */
   result?: unknown;
   /** The game servers that its events name. */
   servers?: string[];
+}
+
+export interface LogTerms {
+  /** Every command's name, the ledger's own included. */
+  commands: string[];
+  /** Every event type, without its version. */
+  types: string[];
+  /** Every refusal's code. */
+  refusals: string[];
+}
+
+export interface MergeRecord {
+  /** The old id. */
+  from: string;
+  /** The id that it was merged into. */
+  into: string;
+  /** When the two were merged. */
+  at: string;
+  /** The position of its commit in the log. */
+  position: number;
+  /** The id of the key that merged them, or root. */
+  sender: string;
+  /** Why, in the staff member's words. */
+  reason: string;
 }
 
 export interface ModeProfiles {
@@ -324,6 +763,20 @@ export interface OffersVoided {
   withheld?: api.Goods[];
 }
 
+export interface PageCorrection {
+  /** The page's items, in the order of the list. */
+  items: api.Correction[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
+}
+
+export interface PageDelivery {
+  /** The page's items, in the order of the list. */
+  items: api.Delivery[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
+}
+
 export interface PageFlag {
   /** The page's items, in the order of the list. */
   items: api.Flag[];
@@ -331,9 +784,30 @@ export interface PageFlag {
   next_cursor: string | null;
 }
 
+export interface PageJob {
+  /** The page's items, in the order of the list. */
+  items: api.Job[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
+}
+
 export interface PageKey {
   /** The page's items, in the order of the list. */
   items: api.Key[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
+}
+
+export interface PageMergeRecord {
+  /** The page's items, in the order of the list. */
+  items: api.MergeRecord[];
+  /** Send it as cursor to get the next page. Null on the last. */
+  next_cursor: string | null;
+}
+
+export interface PageRefusedStep {
+  /** The page's items, in the order of the list. */
+  items: api.RefusedStep[];
   /** Send it as cursor to get the next page. Null on the last. */
   next_cursor: string | null;
 }
@@ -347,8 +821,29 @@ export interface PairFlagged {
   match: string;
   /** Sides A and B. */
   players: string[];
-  /** A keyed hash of the IP address that they share. */
+  /** A keyed hash of the IP address that they share. Empty once either player is erased. */
   address: string;
+}
+
+export interface PauseWebhookBody {
+  /** The id that create-webhook answered. */
+  webhook: string;
+}
+
+export interface PersonalKey {
+  /** The key itself, in base64. */
+  secret: string;
+  /** The id of the player whose data the key opens. */
+  player: string;
+  /** Tells the key from the player's others. */
+  id: string;
+}
+
+export interface PersonalKeys {
+  /** The keys that the commits up to reached were the first to need, but for those of erased players. */
+  items: api.PersonalKey[];
+  /** The last position that was looked at. Send it as after, until it is that of the export's end. */
+  reached: number;
 }
 
 export interface Play {
@@ -362,14 +857,46 @@ export interface Play {
   matches: number;
 }
 
+export interface ProgressCarried {
+  /** The old id. */
+  from: string;
+  /** The id that the player goes on with. */
+  into: string;
+  /** The account's date from now on: the earlier of the two. */
+  since: string;
+  /** By exchange, the uses of both ids, where that is more. */
+  exchange_limits?: Record<string, api.QuotaTally>;
+  /** The old id's match wins, which count for the level. */
+  online_wins?: number;
+  /** The same for the purchases of each shop pack. */
+  pack_limits?: Record<string, api.QuotaTally>;
+  /** True if only the old id had been dealt a starter deck. */
+  starter_deck?: boolean;
+  /** The opponents whom only the old id had beaten in the story. */
+  story_opponents?: number;
+  /** True if only the old id had opened the welcome pack. */
+  welcome_pack?: boolean;
+}
+
+export interface RealmCalendar {
+  /** The time by the ledger's clock. */
+  now: string;
+  /** The IANA zone in which hours, days, weeks and seasons are counted. */
+  timezone: string;
+  /** The current season: a month, a week such as 2027-W03, or all. */
+  season: string;
+  /** When the limits, quotas and budgets of each window next start again. */
+  resets: api.Resets;
+}
+
 export interface RealmCreated {
   /** The realm's id. */
   realm: string;
   /** True if the realm runs on the test clock. */
   test: boolean;
-  /** The key that checks the realm's checkpoints. For admins and auditors only. */
+  /** The key that checks the realm's checkpoints. For staff only. */
   public_key?: string;
-  /** Tells the realm from any other with the same id. For admins and auditors only. */
+  /** Tells the realm from any other with the same id. For staff only. */
   uuid?: string;
 }
 
@@ -411,14 +938,127 @@ export interface Rebuild {
   error?: string;
 }
 
+export interface RefusedStep {
+  /** The step's number, from 1. */
+  step: number;
+  /** The position of the commit that recorded the refusal. */
+  position: number;
+  /** The refusal's stable code, such as unknown_player. */
+  code: string;
+  /** The cause, for people. */
+  detail: string;
+}
+
+export interface ResetCounterBody {
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** Why the counter is reset. */
+  reason: string;
+  /** Or that of an exchange with a limit. */
+  exchange?: string;
+  /** The id of a limit on rewards. */
+  limit?: string;
+  /** Or that of a shop pack with a limit. */
+  pack?: string;
+}
+
+export interface ResetCounterResult {
+  /** What the counter showed before. */
+  was: number;
+}
+
+export interface Resets {
+  /** The start of the next hour. */
+  hour: string;
+  /** The start of the next day. */
+  day: string;
+  /** The start of the next Monday. */
+  week: string;
+  /** The start of the next season, or null if the game has no seasons. */
+  season: string | null;
+}
+
+export interface ResumeWebhookBody {
+  /** The id that create-webhook answered. */
+  webhook: string;
+  /** Send the commits after this position. The default is where the webhook was. */
+  after?: number | null;
+}
+
+export interface ResumeWebhookResult {
+  /** The commits after this position are sent. */
+  after: number;
+}
+
 export interface RevokeKeyBody {
   /** The key's id, not the key itself. */
   id: string;
+  /** Also end the keys that it made, those that they made, and so on. The key itself may have ended already. */
+  descendants?: boolean;
 }
 
 export interface RevokeKeyResult {
   /** The id of the key that was revoked. */
   id: string;
+  /** The ids of the keys that ended with it. Absent unless that was asked for. */
+  descendants?: string[];
+}
+
+export interface RewardChange {
+  /** The id of the duel, award or receipt. */
+  reward: string;
+  /** What earned it. */
+  kind: 'duel' | 'prize' | 'exchange' | (string & {});
+  /** When it was earned. */
+  at: string;
+  /** What it has been worth until now. */
+  was: api.RewardWorth;
+  /** What it should have been worth. */
+  now: api.RewardWorth;
+  /** The currencies that the exchange's budget counted. */
+  budgeted?: string[];
+  /** The card that a duel gave, which stays. */
+  card?: number;
+  /** The id of the rule set's exchange. */
+  exchange?: string;
+  /** The rarity that the card had then. */
+  rarity?: string;
+  /** The uses that the exchange's limit counted. */
+  uses?: number;
+}
+
+export interface RewardsRepriced {
+  /** The correction's id. */
+  correction: string;
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** The rewards whose worth changes. */
+  rewards: api.RewardChange[];
+}
+
+export interface RoleList {
+  /** Every role. */
+  items: api.RolePermissions[];
+}
+
+export interface RolePermissions {
+  /** Its name, as create-key takes it. */
+  role: string;
+  /** All that it allows, with none standing for others. */
+  permissions: string[];
+  /** What a key of the role has only if its permissions name it. */
+  extras?: string[];
+}
+
+export interface RotateWebhookSecretBody {
+  /** The id that create-webhook answered. */
+  webhook: string;
 }
 
 export interface SearchPage {
@@ -428,6 +1068,19 @@ export interface SearchPage {
   items: api.LogEntry[];
   /** Send it as cursor to get the next page. Null on the last. */
   next_cursor: string | null;
+}
+
+export interface SeasonEnded {
+  /** The ladder's id. */
+  ladder: string;
+  /** A month such as 2027-01, or a week such as 2027-W03. */
+  season: string;
+  /** When it ended. The commit is later if the ledger was down. */
+  ended_at: string;
+  /** How many players were ranked. */
+  ranked: number;
+  /** The first 1,000 of them, best first. */
+  standings: api.FinalStanding[];
 }
 
 export interface SessionEnded {
@@ -440,7 +1093,7 @@ export interface SessionEnded {
    * [, and not only dots. A UUID is the same id in any spelling.
    */
   player: string;
-  /** Why it ended: player, expiry, freeze, shutdown or arena. */
+  /** Why it ended: player, expiry, freeze, ban, closed, shutdown or arena. */
   cause: string;
   /** The server that hosts it. Absent if none is known. */
   server?: string;
@@ -466,6 +1119,17 @@ export interface SessionStarted {
   server?: string;
 }
 
+export interface SourceTotal {
+  /** duel, prize, or exchange: and its id. */
+  source: string;
+  /** How many change their worth. */
+  rewards: number;
+  /** The excess of those that paid too much. */
+  less?: Record<string, number>;
+  /** What those that paid too little are short, by currency id. */
+  more?: Record<string, number>;
+}
+
 export interface StakesDrawn {
   /** The id of the draw, and of its receipt. */
   draw: string;
@@ -486,6 +1150,21 @@ export interface StarHistory {
   items: api.DayBalance[];
   /** True if the earlier days are missing, because they lie more than 50,000 of the player's movements back. */
   cut_short: boolean;
+}
+
+export interface StartJobBody {
+  /** The first word of its steps' commands, such as grant or void. */
+  kind: string;
+  /** Why it is done. */
+  reason: string;
+  /** How many steps it has. */
+  steps: number;
+  /** A hash of its steps, for whoever resumes it. */
+  digest: string;
+  /** The job's name. */
+  job: string;
+  /** Where its steps came from, such as a file or a search. */
+  source?: string;
 }
 
 export interface StarterDealt {
@@ -519,6 +1198,11 @@ export interface StoredEvent {
   data: unknown;
 }
 
+export interface TestWebhookBody {
+  /** The id that create-webhook answered. */
+  webhook: string;
+}
+
 export type UpgradeFormatBody = Record<string, never>;
 
 export interface UpgradeFormatResult {
@@ -528,10 +1212,110 @@ export interface UpgradeFormatResult {
   to: number;
 }
 
+export interface Webhook {
+  /** The webhook's id. */
+  webhook: string;
+  /** When it was created. */
+  created_at: string;
+  /** The id of the key that created it, or root. */
+  created_by: string;
+  /** The position that it had reached at its last report. */
+  through: number;
+  /** The attempts that have failed since one succeeded, or since it was resumed. */
+  failures: number;
+  /** Who or what the webhook is for. */
+  name: string;
+  /** The scheme, host and port of the receiver's URL. The rest of it is a secret. */
+  origin: string;
+  /** The shape of the messages. */
+  format: 'json' | 'discord' | 'slack' | (string & {});
+  /** A commit is sent if it has an event of one of these topics. */
+  topics: string[];
+  /** Why it sends nothing. Absent while it sends. */
+  paused?: 'admin' | 'gone' | 'failing' | 'restore' | (string & {});
+  /** True if the receiver sees commits as an auditor does, and not as a game server. */
+  staff?: boolean;
+}
+
+export interface WebhookCreated {
+  /** The webhook's id. */
+  webhook: string;
+  /** The receiver's URL, encrypted under the master key. */
+  sealed_url: string;
+  /** The id of the master key behind the sealed URL and the signing secret. */
+  master_key: string;
+  /** The commits after this position are sent. */
+  after: number;
+  /** Who or what the webhook is for. */
+  name: string;
+  /** The scheme, host and port of the receiver's URL. The rest of it is a secret. */
+  origin: string;
+  /** The shape of the messages. */
+  format: 'json' | 'discord' | 'slack' | (string & {});
+  /** A commit is sent if it has an event of one of these topics. */
+  topics: string[];
+  /** True if the receiver sees commits as an auditor does, and not as a game server. */
+  staff?: boolean;
+}
+
+export interface WebhookDeleted {
+  /** The webhook's id. */
+  webhook: string;
+}
+
+export interface WebhookList {
+  /** Every webhook of the realm, oldest first. */
+  items: api.Webhook[];
+  /** The topics that a webhook can have. */
+  topics: api.WebhookTopic[];
+}
+
+export interface WebhookPaused {
+  /** The webhook's id. */
+  webhook: string;
+  /** An admin asked, the receiver answered 410, or it failed for three days. */
+  cause: 'admin' | 'gone' | 'failing' | (string & {});
+}
+
+export interface WebhookResumed {
+  /** The webhook's id. */
+  webhook: string;
+  /** The commits after this position are sent. */
+  after: number;
+}
+
+export interface WebhookSecret {
+  /** The webhook's id. */
+  webhook: string;
+  /** The signing secret, which is never stored. Empty in a replay to another key. */
+  secret: string;
+}
+
+export interface WebhookSecretRotated {
+  /** The webhook's id. */
+  webhook: string;
+  /** The random id that the new secret is derived from. It is no secret. */
+  secret_id: string;
+  /** The id of the master key that the new secret is derived from. */
+  master_key: string;
+}
+
+export interface WebhookTested {
+  /** The webhook's id. */
+  webhook: string;
+}
+
+export interface WebhookTopic {
+  /** The topic's name. */
+  topic: string;
+  /** True if only a webhook with staff can have it. */
+  staff: boolean;
+}
+
 export interface WriterElected {
   /** The id of the writer, which is new at each start of a process. */
   node: string;
-  /** Where other nodes reach it. Absent on an embedded log. For admins and auditors only. */
+  /** Where other nodes reach it. Absent on an embedded log. For staff only. */
   address?: string;
 }
 
@@ -539,6 +1323,12 @@ export interface WriterElected {
 export interface CheckCommandQuery {
   /** As the player typed it. */
   command: string;
+}
+
+/** The query of getActions. */
+export interface GetActionsQuery {
+  /** The positions of up to 100 commits, with commas between. */
+  positions: string;
 }
 
 /** The query of getBalanceHistory. */
@@ -561,14 +1351,46 @@ export interface GetStarHistoryQuery {
   days?: number;
 }
 
+/** The query of listCorrections. */
+export interface ListCorrectionsQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+}
+
 /** The query of listDays. */
 export interface ListDaysQuery {
   /** How many days, the last one included. */
   days?: number;
 }
 
+/** The query of listDeliveries. */
+export interface ListDeliveriesQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+}
+
 /** The query of listFlags. */
 export interface ListFlagsQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+}
+
+/** The query of listJobRefusals. */
+export interface ListJobRefusalsQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+}
+
+/** The query of listJobs. */
+export interface ListJobsQuery {
   /** The next_cursor of the page before. */
   cursor?: string;
   /** The most items in the page. */
@@ -581,6 +1403,20 @@ export interface ListKeysQuery {
   cursor?: string;
   /** The most items in the page. */
   limit?: number;
+}
+
+/** The query of listMerges. */
+export interface ListMergesQuery {
+  /** The next_cursor of the page before. */
+  cursor?: string;
+  /** The most items in the page. */
+  limit?: number;
+}
+
+/** The query of listPersonalKeys. */
+export interface ListPersonalKeysQuery {
+  /** The position after which to look. The default is 0. */
+  after?: number;
 }
 
 /** The query of listProfiles. */

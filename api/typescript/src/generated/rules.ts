@@ -11,6 +11,12 @@ export interface Difference {
   changes: api.RuleChange[];
   /** In a check of files, how each one that was not UTF-8 was read. */
   notices?: string[];
+  /** In a check, the new rules.yaml as JSON, with its defaults filled in. */
+  settings?: unknown;
+  /** The changes to the tables, all counted. Absent if there are none. */
+  tables?: api.RuleTableChange[];
+  /** In a check, what would be undone and what cannot work: up to 100 of each. */
+  warnings?: api.RuleWarning[];
 }
 
 export interface LiveEvent {
@@ -42,8 +48,10 @@ export interface Publication {
   published_by: string;
   /** How many values differ from the version before. */
   change_count: number;
-  /** For admins and auditors only, since it could confirm a guess at a shop password. */
+  /** For staff only, since it could confirm a guess at a shop password. */
   digest?: string;
+  /** The first version with the same rule set, as after a rollback. Absent if this is the first. */
+  same_as?: number;
 }
 
 export interface PublishRulesBody {
@@ -51,10 +59,16 @@ export interface PublishRulesBody {
   based_on?: number;
   /** Settings to change in the version based_on, instead of files. */
   edits?: api.RuleEdit[] | null;
+  /** When it becomes the current version. The default is at once. */
+  effective_at?: string;
   /** rules.yaml and its tables, as they were saved. */
   files?: api.RuleFile[] | null;
+  /** All of rules.yaml, as JSON, instead of files. The tables stay those of based_on. */
+  settings?: unknown;
   /** An older version to publish again, instead of files. */
   version?: number;
+  /** Withdraw the rule set that is waiting, if any, instead of being refused. */
+  withdraw_waiting?: boolean;
 }
 
 export interface PublishRulesResult {
@@ -62,8 +76,12 @@ export interface PublishRulesResult {
   version: number;
   /** SHA-256 of the rule set's canonical JSON, in hex. */
   digest: string;
+  /** Set if the rule set waits until then. Its digest is then not that of version. */
+  effective_at?: string;
   /** Files that were not UTF-8, unread columns, and dropped currencies that players hold. */
   notices?: string[];
+  /** The settings that cannot work, up to 100. */
+  warnings?: api.RuleWarning[];
 }
 
 export interface PublishedRules {
@@ -71,6 +89,8 @@ export interface PublishedRules {
   changes: api.RuleChange[];
   /** The rule set, with its defaults filled in. */
   rules: api.RuleSet;
+  /** The IANA name of its zone. An old rule set may spell that otherwise, such as America//Lima. */
+  timezone: string;
   /** The version's number, from 1. */
   version: number;
   /** The position of its commit in the log. */
@@ -81,8 +101,10 @@ export interface PublishedRules {
   published_by: string;
   /** How many values differ from the version before. */
   change_count: number;
-  /** For admins and auditors only, since it could confirm a guess at a shop password. */
+  /** For staff only, since it could confirm a guess at a shop password. */
   digest?: string;
+  /** The first version with the same rule set, as after a rollback. Absent if this is the first. */
+  same_as?: number;
   /** The game's own ids of the cards that this answer names, by number. */
   text_ids?: Record<string, string>;
 }
@@ -111,7 +133,7 @@ export interface RuleCard {
   obtainable: boolean;
   /** Its price in other currencies, which is paid as well. */
   cost_amounts?: Record<string, number>;
-  /** The eight digits that buy it, if any. For admins and auditors only. */
+  /** The eight digits that buy it, if any. For staff only. */
   password?: string;
   /** Its price in stars. Absent if it has none. */
   star_cost?: number;
@@ -258,7 +280,7 @@ export interface RuleLadder {
   min_turns: number;
   /** A match of fewer seconds does not count. */
   min_seconds: number;
-  /** The matches in a row on one address that flag a pair, or 0 for never. */
+  /** The matches in a row on one address that flag a pair. 0 for never, or if hidden. */
   same_ip_streak: number;
   /** True if matches from challenges do not count. */
   queue_only: boolean;
@@ -270,8 +292,23 @@ export interface RuleLadder {
   min_matches?: number;
   /** The most counted wins between two players in a day. Absent for no cap. */
   pair_wins_per_day?: number;
+  /** What the best ranks get when a season ends, from the first rank down. */
+  prizes?: api.RuleLadderPrize[];
   /** True if a match that is played to a draw counts, as half a win. */
   rate_draws?: boolean;
+}
+
+export interface RuleLadderPrize {
+  /** The best rank that gets it, from 1. */
+  from_rank: number;
+  /** The last rank that gets it, up to 1,000. */
+  to_rank: number;
+  /** The other currencies that it pays, by id. */
+  amounts?: Record<string, number>;
+  /** The cards that it gives, with a number for each copy. */
+  cards?: number[];
+  /** The stars that it pays. */
+  stars?: number;
 }
 
 export interface RuleLevel {
@@ -449,6 +486,8 @@ export interface RuleSet {
   exchanges?: api.RuleExchange[];
   /** What servers apply to a frozen player. Absent if freezes are off. */
   freeze?: api.RuleFreeze;
+  /** The settings that are emptied for a reader without a key. */
+  hidden?: ('same_ip_streak' | 'quit_commands' | (string & {}))[];
   /** The rankings that matches can count for. */
   ladders?: api.RuleLadder[];
   /** How match wins add to a level. Absent if they do not. */
@@ -473,6 +512,13 @@ export interface RuleSet {
   wagers?: api.RuleWagers;
   /** The pack that each player can open once, if there is one. */
   welcome_pack?: api.RuleWelcomePack;
+}
+
+export interface RuleSettings {
+  /** The version that the settings are of. */
+  version: number;
+  /** The keys of rules.yaml, with the defaults filled in. */
+  settings: unknown;
 }
 
 export interface RuleShop {
@@ -565,6 +611,19 @@ export interface RuleStyle {
   guaranteed?: number[];
 }
 
+export interface RuleTableChange {
+  /** The table. */
+  table: 'cards' | 'opponents' | 'drops' | 'starter' | (string & {});
+  /** What happened to the rows. */
+  kind: 'added' | 'removed' | 'changed' | (string & {});
+  /** How many rows there are, listed or not. */
+  count: number;
+  /** The first 1,000 of them. */
+  rows: api.RuleChange[];
+  /** What changed in them. Absent for rows that were added or removed. */
+  column?: string;
+}
+
 export interface RuleTiers {
   /** The season's earlier wins from which the tier is dominated, if set. */
   dominated_at?: number;
@@ -604,6 +663,15 @@ export interface RuleWagers {
   max_per_day?: number;
 }
 
+export interface RuleWarning {
+  /** What kind of mistake it may be. */
+  code: 'above_ceiling' | 'in_the_past' | 'unreachable' | 'no_effect' | 'undoes_change' | (string & {});
+  /** What will happen, for people. */
+  message: string;
+  /** The setting, as a change names it. */
+  path?: string;
+}
+
 export interface RuleWeightedCard {
   /** The card's number. */
   card: number;
@@ -633,18 +701,74 @@ export interface RuleWelcomePack {
 export interface RulesPublished {
   /** The number of the version that is now current. */
   version: number;
-  /** SHA-256 of the rule set's canonical JSON, in hex. For admins and auditors only. */
+  /** SHA-256 of the rule set's canonical JSON, in hex. For staff only. */
   digest?: string;
   /** From when each live event's limits count. */
   live_events?: api.LiveEvent[];
-  /** The log format that the rule set needs, unless that is 1. For admins and auditors only. */
+  /** The log format that the rule set needs, unless that is 1. For staff only. */
   needs_format?: number;
-  /** The rule set's canonical JSON, gzipped and in base64. For admins and auditors only. */
+  /** The rule set's canonical JSON, gzipped and in base64. For staff only. */
   packed?: string;
+}
+
+export interface RulesScheduled {
+  /** SHA-256 of the rule set's canonical JSON, in hex. */
+  digest: string;
+  /** When the ledger will publish it. */
+  effective_at: string;
+  /** The version that it will follow. */
+  based_on: number;
+  /** The rule set's canonical JSON, gzipped and in base64. */
+  packed: string;
+}
+
+export interface RulesWithdrawn {
+  /** The digest of the rule set that was waiting. */
+  digest: string;
+}
+
+export interface WaitingRules {
+  /** The rule set that is waiting, or null if there is none. */
+  waiting: api.WaitingVersion | null;
+}
+
+export interface WaitingVersion {
+  /** SHA-256 of the rule set's canonical JSON, in hex. */
+  digest: string;
+  /** When it becomes the current version. */
+  effective_at: string;
+  /** The version that it will follow, which is the current one. */
+  based_on: number;
+  /** The position of the commit that scheduled it. */
+  position: number;
+  /** When it was scheduled. */
+  at: string;
+  /** The id of the key that scheduled it, or root. */
+  sender: string;
+  /** How many values differ from the current version. */
+  change_count: number;
+  /** The first 1,000 of those. */
+  changes: api.RuleChange[];
+}
+
+export interface WithdrawRulesBody {
+  /** Refuse unless this is the digest of the one that is waiting. */
+  digest?: string;
+}
+
+export interface WithdrawRulesResult {
+  /** The digest of the rule set that was withdrawn. */
+  digest: string;
 }
 
 /** The query of getRuleFiles. */
 export interface GetRuleFilesQuery {
+  /** The version of the rule set. The default is the current one. */
+  version?: number;
+}
+
+/** The query of getRuleSettings. */
+export interface GetRuleSettingsQuery {
   /** The version of the rule set. The default is the current one. */
   version?: number;
 }

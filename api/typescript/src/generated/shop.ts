@@ -82,6 +82,24 @@ export interface CardBought {
   price_amounts?: Record<string, number>;
 }
 
+export interface LadderPrizePaid {
+  /** The ladder's id. */
+  ladder: string;
+  /** The season that has ended. */
+  season: string;
+  /** The player's final rank. */
+  rank: number;
+  /**
+   * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
+   * [, and not only dots. A UUID is the same id in any spelling.
+   */
+  player: string;
+  /** What the player got. */
+  paid?: api.Lot;
+  /** What a ceiling had no room for. */
+  withheld?: api.Lot;
+}
+
 export interface OpenWelcomePackBody {
   /**
    * The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] @ + = # ~, starting with a letter, a digit, _ . or
@@ -256,6 +274,8 @@ export interface PrizeVoided {
   cards?: number[];
   /** The stars that compensate each of its players. Absent if none. */
   refund?: number;
+  /** What a correction had made it worth. That, and not what it first gave, is undone. */
+  repriced?: api.RewardWorth;
   /** What could not be taken back, because it was gone. */
   shortfalls?: api.Goods[];
   /** The stars that were paid. */
@@ -334,8 +354,12 @@ export interface VoidPrizeBody {
   award: string;
   /** Why it is undone. It is kept with the void. */
   reason: string;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** Stars that compensate each of its players. */
   refund?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
   /** Void it even if the goods are gone, and record the shortfall. */
   take_what_is_left?: boolean;
 }
@@ -345,8 +369,12 @@ export interface VoidPurchaseBody {
   purchase: string;
   /** Why it is undone. It is kept with the void. */
   reason: string;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** Stars that compensate each of its players. */
   refund?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
   /** Void it even if the goods are gone, and record the shortfall. */
   take_what_is_left?: boolean;
 }

@@ -157,7 +157,7 @@ export interface Trade {
   /** Its void, or null if no admin has undone it. */
   void: api.Voiding | null;
   /** Why it ended with no swap. */
-  cause?: 'player' | 'freeze' | 'expiry' | (string & {});
+  cause?: 'player' | 'freeze' | 'expiry' | 'ban' | 'closed' | (string & {});
   /** The other currencies that each side pays. */
   fee_amounts?: Record<string, number>;
   /** The game's own ids of the cards that this answer names, by number. */
@@ -169,9 +169,9 @@ export interface TradeCancelled {
   trade: string;
   /** The two players, in the order of open-trade. */
   players: string[];
-  /** Why it closed: player, expiry or freeze. */
+  /** Why it closed: player, expiry, freeze, ban or closed. */
   cause: string;
-  /** The player who cancelled, or who was frozen. Absent for an expiry. */
+  /** The player who cancelled, or who was frozen, banned or closed. Absent for an expiry. */
   by?: string;
 }
 
@@ -268,8 +268,12 @@ export interface VoidTradeBody {
   trade: string;
   /** Why it is undone. It is kept with the void. */
   reason: string;
+  /** The job of which this is a step, if any. */
+  job?: string;
   /** Stars that compensate each of its players. */
   refund?: number;
+  /** The step's number, which must be the job's next. */
+  step?: number;
   /** Void it even if the goods are gone, and record the shortfall. */
   take_what_is_left?: boolean;
 }

@@ -19,9 +19,11 @@ public final class Commands {
             case "abort-match" -> Types.FinishMatchResult.class;
             case "accept-challenge" -> Types.StartMatchResult.class;
             case "award-prize" -> Types.AwardPrizeResult.class;
+            case "ban-player" -> Types.BanPlayerResult.class;
             case "buy-card" -> Types.BuyCardResult.class;
             case "buy-pack" -> Types.PackResult.class;
             case "cancel-challenge" -> Types.Done.class;
+            case "cancel-job" -> Types.Done.class;
             case "cancel-match" -> Types.FinishMatchResult.class;
             case "cancel-trade" -> Types.Done.class;
             case "challenge" -> Types.ChallengeResult.class;
@@ -29,10 +31,15 @@ public final class Commands {
             case "clear-busy" -> Types.Done.class;
             case "confirm-restored" -> Types.Done.class;
             case "confirm-trade" -> Types.ConfirmTradeResult.class;
+            case "correct" -> Types.CorrectResult.class;
+            case "correct-player" -> Types.CorrectPlayerResult.class;
             case "create-key" -> Types.CreateKeyResult.class;
+            case "create-webhook" -> Types.WebhookSecret.class;
             case "decline-challenge" -> Types.Done.class;
             case "delete-arena" -> Types.Done.class;
+            case "delete-webhook" -> Types.Done.class;
             case "end-training" -> Types.EndTrainingResult.class;
+            case "erase-player" -> Types.ErasePlayerResult.class;
             case "exchange" -> Types.ExchangeResult.class;
             case "finish-duel" -> Types.FinishDuelResult.class;
             case "finish-match" -> Types.FinishMatchResult.class;
@@ -40,10 +47,12 @@ public final class Commands {
             case "grant" -> Types.BalanceResult.class;
             case "import-player" -> Types.ImportPlayerResult.class;
             case "mark-busy" -> Types.MarkBusyResult.class;
+            case "merge-player" -> Types.MergePlayerResult.class;
             case "offer" -> Types.OfferCardResult.class;
             case "offer-card" -> Types.OfferCardResult.class;
             case "open-trade" -> Types.OpenTradeResult.class;
             case "open-welcome-pack" -> Types.PackResult.class;
+            case "pause-webhook" -> Types.Done.class;
             case "pay" -> Types.PayResult.class;
             case "player-joined" -> Types.PlayerJoinedResult.class;
             case "player-left" -> Types.PlayerLeftResult.class;
@@ -52,17 +61,23 @@ public final class Commands {
             case "register-player" -> Types.RegisterPlayerResult.class;
             case "rematch" -> Types.ChallengeResult.class;
             case "remove" -> Types.BalanceResult.class;
+            case "reset-counter" -> Types.ResetCounterResult.class;
+            case "resume-webhook" -> Types.ResumeWebhookResult.class;
             case "revoke-key" -> Types.RevokeKeyResult.class;
+            case "rotate-webhook-secret" -> Types.WebhookSecret.class;
             case "server-started" -> Types.ServerResetResult.class;
             case "server-stopped" -> Types.ServerResetResult.class;
             case "set-arena" -> Types.SetArenaResult.class;
             case "set-deck" -> Types.Done.class;
             case "start-duel" -> Types.StartDuelResult.class;
+            case "start-job" -> Types.Done.class;
             case "start-match" -> Types.StartMatchResult.class;
             case "start-training" -> Types.StartTrainingResult.class;
             case "store-snapshot" -> Types.StoreSnapshotResult.class;
+            case "test-webhook" -> Types.Done.class;
             case "toggle-freeze" -> Types.FreezeResult.class;
             case "transfer-stars" -> Types.TransferStarsResult.class;
+            case "unban-player" -> Types.Done.class;
             case "unfreeze" -> Types.FreezeResult.class;
             case "update-presence" -> Types.Done.class;
             case "upgrade-format" -> Types.UpgradeFormatResult.class;
@@ -72,12 +87,14 @@ public final class Commands {
             case "void-prize" -> Types.VoidResult.class;
             case "void-purchase" -> Types.VoidResult.class;
             case "void-trade" -> Types.VoidResult.class;
+            case "withdraw-rules" -> Types.WithdrawRulesResult.class;
             default -> JsonObject.class;
         };
     }
 
     /**
-     * Cancel a match that the game server failed to start, and return its stakes and fees. Least role: server.
+     * Cancel a match that the game server failed to start, and return its stakes and fees. Least role: server. Needs
+     * `abort-match` (server, admin).
      * @param match The id of a match that has no recorded attempt.
      */
     public static AbortMatch abortMatch(String match) {
@@ -99,7 +116,8 @@ public final class Commands {
     }
 
     /**
-     * Accept a challenge and start its match; if that is refused, the challenge still stands. Least role: server.
+     * Accept a challenge and start its match; if that is refused, the challenge still stands. Least role: server. Needs
+     * `accept-challenge` (server, admin).
      * @param player The target, or for cancel-challenge the challenger.
      * @param challenge The id that challenge or rematch answered.
      */
@@ -135,7 +153,7 @@ public final class Commands {
     }
 
     /**
-     * Give a player a live event's prize. Least role: server.
+     * Give a player a live event's prize. Least role: server. Needs `award-prize` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param event The id of a live event that is on.
@@ -156,7 +174,33 @@ public final class Commands {
     }
 
     /**
-     * Buy the card that has a password. Least role: server.
+     * Keep a player from playing and off the ladders, and cancel what they have under way. Least role: admin. Needs
+     * `ban-player` (admin, moderator).
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param reason Why. Game servers are told it, and may show it to the player.
+     */
+    public static BanPlayer banPlayer(String player, String reason) {
+        return new BanPlayer(player, reason);
+    }
+
+    /** Made by {@link #banPlayer}. */
+    public static final class BanPlayer extends Command<Types.BanPlayerResult> {
+        private BanPlayer(String player, String reason) {
+            super("ban-player", Types.BanPlayerResult.class, false, 0);
+            set("player", player);
+            set("reason", reason);
+        }
+
+        /** When the ban ends by itself. Left out, it lasts until unban-player. */
+        public BanPlayer duration(String duration) {
+            set("duration", duration);
+            return this;
+        }
+    }
+
+    /**
+     * Buy the card that has a password. Least role: server. Needs `buy-card` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param password As the player typed it.
@@ -175,7 +219,7 @@ public final class Commands {
     }
 
     /**
-     * Buy and open a pack of the shop. Least role: server.
+     * Buy and open a pack of the shop. Least role: server. Needs `buy-pack` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param pack The id of one of the shop's packs.
@@ -200,7 +244,7 @@ public final class Commands {
     }
 
     /**
-     * Take one's own challenge back. Least role: server.
+     * Take one's own challenge back. Least role: server. Needs `cancel-challenge` (server, admin).
      * @param player The target, or for cancel-challenge the challenger.
      * @param challenge The id that challenge or rematch answered.
      */
@@ -218,7 +262,25 @@ public final class Commands {
     }
 
     /**
-     * End a match with no result, and return its stakes and fees. Least role: admin.
+     * Give up the steps that a job has not taken yet. Least role: admin. Needs `cancel-job` (admin).
+     * @param reason Why it is given up.
+     * @param job The job's name.
+     */
+    public static CancelJob cancelJob(String reason, String job) {
+        return new CancelJob(reason, job);
+    }
+
+    /** Made by {@link #cancelJob}. */
+    public static final class CancelJob extends Command<Types.Done> {
+        private CancelJob(String reason, String job) {
+            super("cancel-job", Types.Done.class, false, 0);
+            set("reason", reason);
+            set("job", job);
+        }
+    }
+
+    /**
+     * End a match with no result, and return its stakes and fees. Least role: admin. Needs `cancel-match` (admin, moderator).
      * @param match The id of a match that is under way.
      * @param reason Why it is cancelled. It is kept with the match.
      */
@@ -236,7 +298,7 @@ public final class Commands {
     }
 
     /**
-     * Leave a trade room, with nothing moved. Least role: server.
+     * Leave a trade room, with nothing moved. Least role: server. Needs `cancel-trade` (server, admin).
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
@@ -255,7 +317,8 @@ public final class Commands {
     }
 
     /**
-     * Challenge a player to a match, in place of any challenge that they hold. Least role: server.
+     * Challenge a player to a match, in place of any challenge that they hold. Least role: server. Needs `challenge` (server,
+     * admin).
      * @param challenger The player who asks for the match.
      * @param target The player who is asked.
      */
@@ -297,7 +360,8 @@ public final class Commands {
     }
 
     /**
-     * Deal the starter deck of a player whose account was opened without a style. Least role: server.
+     * Deal the starter deck of a player whose account was opened without a style. Least role: server. Needs `choose-style`
+     * (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param style A starter style of the rule set.
@@ -316,7 +380,7 @@ public final class Commands {
     }
 
     /**
-     * End a player's busy mark. Least role: server.
+     * End a player's busy mark. Least role: server. Needs `clear-busy` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -333,7 +397,8 @@ public final class Commands {
     }
 
     /**
-     * Say that a snapshot has been given back, so that it comes back no more. Least role: server.
+     * Say that a snapshot has been given back, so that it comes back no more. Least role: server. Needs `confirm-restored`
+     * (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param snapshot The id of one of the player's pending snapshots.
@@ -352,7 +417,7 @@ public final class Commands {
     }
 
     /**
-     * Consent to a trade's terms; the second consent settles it. Least role: server.
+     * Consent to a trade's terms; the second consent settles it. Least role: server. Needs `confirm-trade` (server, admin).
      * @param terms The number of the terms that the player saw.
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
@@ -373,9 +438,69 @@ public final class Commands {
     }
 
     /**
-     * Create an API key for this realm. Least role: admin.
+     * Open the job that settles what one rule-set version paid, as if another had been in force. Least role: admin. Needs
+     * `correct` (admin).
+     * @param reason Why the correction is made. It is kept with its movements.
+     * @param paidUnder The rule-set version that paid wrongly.
+     * @param asIf The version that should have been in force instead.
+     */
+    public static Correct correct(String reason, long paidUnder, long asIf) {
+        return new Correct(reason, paidUnder, asIf);
+    }
+
+    /** Made by {@link #correct}. */
+    public static final class Correct extends Command<Types.CorrectResult> {
+        private Correct(String reason, long paidUnder, long asIf) {
+            super("correct", Types.CorrectResult.class, false, 0);
+            set("reason", reason);
+            set("paid_under", paidUnder);
+            set("as_if", asIf);
+        }
+
+        /** Repay from later income what a player has already spent, in place of writing it off. */
+        public Correct debt(boolean debt) {
+            set("debt", debt);
+            return this;
+        }
+    }
+
+    /**
+     * Take a step of a correction: settle the next player who has a difference, or finish. Least role: admin. Needs
+     * `correct-player` (admin).
+     */
+    public static CorrectPlayer correctPlayer() {
+        return new CorrectPlayer();
+    }
+
+    /** Made by {@link #correctPlayer}. */
+    public static final class CorrectPlayer extends Command<Types.CorrectPlayerResult> {
+        private CorrectPlayer() {
+            super("correct-player", Types.CorrectPlayerResult.class, false, 0);
+        }
+
+        /** The job of which this is a step, if any. */
+        public CorrectPlayer job(String job) {
+            set("job", job);
+            return this;
+        }
+
+        /** It is ignored: the correction's own reason is kept. */
+        public CorrectPlayer reason(String reason) {
+            set("reason", reason);
+            return this;
+        }
+
+        /** The step's number, which must be the job's next. */
+        public CorrectPlayer step(long step) {
+            set("step", step);
+            return this;
+        }
+    }
+
+    /**
+     * Create an API key for this realm. Least role: admin. Needs `create-key` (admin).
      * @param name Who or what the key is for.
-     * @param role A server plays and reads, an admin does all, and an auditor only reads.
+     * @param role A set of permissions, as list-roles has them. Support and moderator keys get a daily_cap if none is given.
      */
     public static CreateKey createKey(String name, CreateKey.Role role) {
         return new CreateKey(name, role);
@@ -389,16 +514,94 @@ public final class Commands {
             set("role", role);
         }
 
+        /**
+         * The most that the key and those that it makes can move in a day, by currency, and under cards for copies. What it leaves
+         * out cannot be moved.
+         */
+        public CreateKey dailyCap(Map<String, Long> dailyCap) {
+            set("daily_cap", dailyCap);
+            return this;
+        }
+
+        /** When the key ends by itself. Absent if it does not. */
+        public CreateKey expiresAt(Instant expiresAt) {
+            set("expires_at", expiresAt);
+            return this;
+        }
+
+        /**
+         * All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent, it has those of
+         * its role.
+         */
+        public CreateKey permissions(List<String> permissions) {
+            set("permissions", permissions);
+            return this;
+        }
+
+        /** The only game server that a server key may name. Absent, it may name any. */
+        public CreateKey server(String server) {
+            set("server", server);
+            return this;
+        }
+
         /** The values of role. */
         public enum Role {
             @SerializedName("server") SERVER,
             @SerializedName("admin") ADMIN,
             @SerializedName("auditor") AUDITOR,
+            @SerializedName("support") SUPPORT,
+            @SerializedName("moderator") MODERATOR,
+            @SerializedName("designer") DESIGNER,
         }
     }
 
     /**
-     * Say no to a challenge. Least role: server.
+     * Have the commits of some topics sent to a URL. Least role: admin. Needs `create-webhook` (admin).
+     * @param name Who or what the webhook is for.
+     * @param url The receiver. It is stored encrypted, and only its origin is shown.
+     * @param topics A commit is sent if it has an event of one of these topics of the feed.
+     */
+    public static CreateWebhook createWebhook(String name, String url, List<String> topics) {
+        return new CreateWebhook(name, url, topics);
+    }
+
+    /** Made by {@link #createWebhook}. */
+    public static final class CreateWebhook extends Command<Types.WebhookSecret> {
+        private CreateWebhook(String name, String url, List<String> topics) {
+            super("create-webhook", Types.WebhookSecret.class, false, 0);
+            set("name", name);
+            set("url", url);
+            set("topics", topics);
+        }
+
+        /** Send the commits after this position. The default is the log's end. */
+        public CreateWebhook after(long after) {
+            set("after", after);
+            return this;
+        }
+
+        /** The shape of the messages. The default is json. */
+        public CreateWebhook format(CreateWebhook.Format format) {
+            set("format", format);
+            return this;
+        }
+
+        /** True shows the receiver what an auditor sees, and false what a game server does. */
+        public CreateWebhook staff(boolean staff) {
+            set("staff", staff);
+            return this;
+        }
+
+        /** The values of format. */
+        public enum Format {
+            @SerializedName("json") JSON,
+            @SerializedName("discord") DISCORD,
+            @SerializedName("slack") SLACK,
+        }
+    }
+
+    /**
+     * Say no to a challenge. Least role: server. Needs `decline-challenge` (server, admin).
      * @param player The target, or for cancel-challenge the challenger.
      * @param challenge The id that challenge or rematch answered.
      */
@@ -416,7 +619,7 @@ public final class Commands {
     }
 
     /**
-     * Remove an arena, and cancel what it hosts. Least role: admin.
+     * Remove an arena, and cancel what it hosts. Least role: admin. Needs `delete-arena` (admin).
      * @param arena The name that set-arena gave it.
      */
     public static DeleteArena deleteArena(String arena) {
@@ -432,7 +635,23 @@ public final class Commands {
     }
 
     /**
-     * End a player's solo training. Least role: server.
+     * End a webhook for good. Least role: admin. Needs `delete-webhook` (admin).
+     * @param webhook The id that create-webhook answered.
+     */
+    public static DeleteWebhook deleteWebhook(String webhook) {
+        return new DeleteWebhook(webhook);
+    }
+
+    /** Made by {@link #deleteWebhook}. */
+    public static final class DeleteWebhook extends Command<Types.Done> {
+        private DeleteWebhook(String webhook) {
+            super("delete-webhook", Types.Done.class, false, 0);
+            set("webhook", webhook);
+        }
+    }
+
+    /**
+     * End a player's solo training. Least role: server. Needs `end-training` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -449,7 +668,28 @@ public final class Commands {
     }
 
     /**
-     * Take and give what one of the rule set's exchanges says, all or nothing. Least role: server.
+     * Close an account for good, and destroy its display names, stored inventories and address hashes. Least role: admin.
+     * Needs `erase-player` (admin).
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param reason Why. It stays in the log, so it should not name the person.
+     */
+    public static ErasePlayer erasePlayer(String player, String reason) {
+        return new ErasePlayer(player, reason);
+    }
+
+    /** Made by {@link #erasePlayer}. */
+    public static final class ErasePlayer extends Command<Types.ErasePlayerResult> {
+        private ErasePlayer(String player, String reason) {
+            super("erase-player", Types.ErasePlayerResult.class, false, 0);
+            set("player", player);
+            set("reason", reason);
+        }
+    }
+
+    /**
+     * Take and give what one of the rule set's exchanges says, all or nothing. Least role: server. Needs `exchange` (server,
+     * admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param exchange The id of one of the rule set's exchanges.
@@ -492,7 +732,7 @@ public final class Commands {
     }
 
     /**
-     * Report how a duel ended, and draw a win's loot. Least role: server.
+     * Report how a duel ended, and draw a win's loot. Least role: server. Needs `finish-duel` (server, admin).
      * @param duel The id that start-duel answered.
      * @param outcome How it ended for the player. Only a win gives loot.
      */
@@ -550,7 +790,8 @@ public final class Commands {
     }
 
     /**
-     * Report the result of a whole match, a forfeit or a win through inactivity. Least role: server.
+     * Report the result of a whole match, a forfeit or a win through inactivity. Least role: server. Needs `finish-match`
+     * (server, admin).
      * @param match The id of the match.
      * @param winner Who won, or null if nobody did. It cannot be left out.
      * @param ending Played out, given up, or lost by not playing.
@@ -595,7 +836,8 @@ public final class Commands {
     }
 
     /**
-     * Freeze a player on every server, and cancel what they have under way. Least role: server.
+     * Freeze a player on every server, and cancel what they have under way. Least role: server. Needs `freeze` (server, admin,
+     * moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server Where the order is given.
@@ -632,7 +874,7 @@ public final class Commands {
     }
 
     /**
-     * Give a player currencies and cards, as a correction. Least role: admin.
+     * Give a player currencies and cards, as a correction. Least role: admin. Needs `grant` (admin, support).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why the correction is made. It is kept with the movements.
@@ -661,15 +903,28 @@ public final class Commands {
             return this;
         }
 
+        /** The job of which this is a step, if any. */
+        public Grant job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** How many stars. Give them here or in amounts. */
         public Grant stars(long stars) {
             set("stars", stars);
             return this;
         }
+
+        /** The step's number, which must be the job's next. */
+        public Grant step(long step) {
+            set("step", step);
+            return this;
+        }
     }
 
     /**
-     * Open the account of a player whom the game already has, with no starter deal. Least role: admin.
+     * Open the account of a player whom the game already has, with no starter deal. Least role: admin. Needs `import-player`
+     * (admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -734,7 +989,7 @@ public final class Commands {
     }
 
     /**
-     * Mark a player as busy with something of the game server's own. Least role: server.
+     * Mark a player as busy with something of the game server's own. Least role: server. Needs `mark-busy` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason What the opponent list shows.
@@ -765,7 +1020,29 @@ public final class Commands {
     }
 
     /**
-     * Offer vault cards and currencies in a trade room, in place of any earlier offer. Least role: server.
+     * Close a player's old id, and move its goods, progress, limits and sanctions to their new one. Least role: admin. Needs
+     * `merge-player` (admin).
+     * @param from The old id, which is closed for good.
+     * @param into The id that the player goes on with. It must be registered.
+     * @param reason Why the two are one player.
+     */
+    public static MergePlayer mergePlayer(String from, String into, String reason) {
+        return new MergePlayer(from, into, reason);
+    }
+
+    /** Made by {@link #mergePlayer}. */
+    public static final class MergePlayer extends Command<Types.MergePlayerResult> {
+        private MergePlayer(String from, String into, String reason) {
+            super("merge-player", Types.MergePlayerResult.class, false, 0);
+            set("from", from);
+            set("into", into);
+            set("reason", reason);
+        }
+    }
+
+    /**
+     * Offer vault cards and currencies in a trade room, in place of any earlier offer. Least role: server. Needs `offer`
+     * (server, admin).
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
@@ -796,7 +1073,8 @@ public final class Commands {
     }
 
     /**
-     * Offer a vault card in a trade room, in place of any earlier offer. Least role: server.
+     * Offer a vault card in a trade room, in place of any earlier offer. Least role: server. Needs `offer-card` (server,
+     * admin).
      * @param card A card in the player's vault, by its number or text id.
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
@@ -817,7 +1095,7 @@ public final class Commands {
     }
 
     /**
-     * Put two players in a trade room. Least role: server.
+     * Put two players in a trade room. Least role: server. Needs `open-trade` (server, admin).
      * @param players The two players, in the order that the trade will show them in.
      */
     public static OpenTrade openTrade(List<String> players) {
@@ -833,7 +1111,7 @@ public final class Commands {
     }
 
     /**
-     * Open a player's one welcome pack. Least role: server.
+     * Open a player's one welcome pack. Least role: server. Needs `open-welcome-pack` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -856,7 +1134,23 @@ public final class Commands {
     }
 
     /**
-     * Move a transferable currency from one player to another. Least role: server.
+     * Stop a webhook where it is, with nothing lost. Least role: admin. Needs `pause-webhook` (admin).
+     * @param webhook The id that create-webhook answered.
+     */
+    public static PauseWebhook pauseWebhook(String webhook) {
+        return new PauseWebhook(webhook);
+    }
+
+    /** Made by {@link #pauseWebhook}. */
+    public static final class PauseWebhook extends Command<Types.Done> {
+        private PauseWebhook(String webhook) {
+            super("pause-webhook", Types.Done.class, false, 0);
+            set("webhook", webhook);
+        }
+    }
+
+    /**
+     * Move a transferable currency from one player to another. Least role: server. Needs `pay` (server, admin).
      * @param from The player who pays.
      * @param to The player who is paid.
      * @param currency The id of a transferable currency.
@@ -878,7 +1172,8 @@ public final class Commands {
     }
 
     /**
-     * Report that a player has joined a server, and register one who is unknown. Least role: server.
+     * Report that a player has joined a server, and register one who is unknown. Least role: server. Needs `player-joined`
+     * (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server A game server's name for itself: 1 to 64 characters.
@@ -945,7 +1240,7 @@ public final class Commands {
     }
 
     /**
-     * Report that a player has left a server. Least role: server.
+     * Report that a player has left a server. Least role: server. Needs `player-left` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server A game server's name for itself: 1 to 64 characters.
@@ -984,7 +1279,10 @@ public final class Commands {
         }
     }
 
-    /** Check a rule set and make it the current one, edit its settings, or roll back to an older version. Least role: admin. */
+    /**
+     * Check a rule set and make it the current one, edit its settings, or roll back to an older version. Least role: admin.
+     * Needs `publish-rules` (admin, designer).
+     */
     public static PublishRules publishRules() {
         return new PublishRules();
     }
@@ -1007,9 +1305,21 @@ public final class Commands {
             return this;
         }
 
+        /** When it becomes the current version. The default is at once. */
+        public PublishRules effectiveAt(Instant effectiveAt) {
+            set("effective_at", effectiveAt);
+            return this;
+        }
+
         /** rules.yaml and its tables, as they were saved. */
         public PublishRules files(List<Commands.RuleFile> files) {
             set("files", files);
+            return this;
+        }
+
+        /** All of rules.yaml, as JSON, instead of files. The tables stay those of based_on. */
+        public PublishRules settings(JsonElement settings) {
+            set("settings", settings);
             return this;
         }
 
@@ -1018,10 +1328,16 @@ public final class Commands {
             set("version", version);
             return this;
         }
+
+        /** Withdraw the rule set that is waiting, if any, instead of being refused. */
+        public PublishRules withdrawWaiting(boolean withdrawWaiting) {
+            set("withdraw_waiting", withdrawWaiting);
+            return this;
+        }
     }
 
     /**
-     * Report one attempt at a round; the last one ends the match. Least role: server.
+     * Report one attempt at a round; the last one ends the match. Least role: server. Needs `record-round` (server, admin).
      * @param match The id of the match.
      * @param attempt 1, 2, and so on over the match, drawn attempts included.
      */
@@ -1069,7 +1385,7 @@ public final class Commands {
     }
 
     /**
-     * Open an account and deal its starter deck. Least role: server.
+     * Open an account and deal its starter deck. Least role: server. Needs `register-player` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1098,7 +1414,8 @@ public final class Commands {
     }
 
     /**
-     * Challenge the opponent of a player's last match, with the same settings. Least role: server.
+     * Challenge the opponent of a player's last match, with the same settings. Least role: server. Needs `rematch` (server,
+     * admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1127,7 +1444,7 @@ public final class Commands {
     }
 
     /**
-     * Take currencies and cards from a player, as a correction. Least role: admin.
+     * Take currencies and cards from a player, as a correction. Least role: admin. Needs `remove` (admin, support).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why the correction is made. It is kept with the movements.
@@ -1156,15 +1473,87 @@ public final class Commands {
             return this;
         }
 
+        /** The job of which this is a step, if any. */
+        public Remove job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** How many stars. Give them here or in amounts. */
         public Remove stars(long stars) {
             set("stars", stars);
             return this;
         }
+
+        /** The step's number, which must be the job's next. */
+        public Remove step(long step) {
+            set("step", step);
+            return this;
+        }
     }
 
     /**
-     * End an API key for good. Least role: admin.
+     * Put what a player has used of one limit back to 0. Least role: admin. Needs `reset-counter` (admin).
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param reason Why the counter is reset.
+     */
+    public static ResetCounter resetCounter(String player, String reason) {
+        return new ResetCounter(player, reason);
+    }
+
+    /** Made by {@link #resetCounter}. */
+    public static final class ResetCounter extends Command<Types.ResetCounterResult> {
+        private ResetCounter(String player, String reason) {
+            super("reset-counter", Types.ResetCounterResult.class, false, 0);
+            set("player", player);
+            set("reason", reason);
+        }
+
+        /** Or that of an exchange with a limit. */
+        public ResetCounter exchange(String exchange) {
+            set("exchange", exchange);
+            return this;
+        }
+
+        /** The id of a limit on rewards. */
+        public ResetCounter limit(String limit) {
+            set("limit", limit);
+            return this;
+        }
+
+        /** Or that of a shop pack with a limit. */
+        public ResetCounter pack(String pack) {
+            set("pack", pack);
+            return this;
+        }
+    }
+
+    /**
+     * Have a webhook send now: from where it was, or to skip or repeat some commits. Least role: admin. Needs `resume-webhook`
+     * (admin).
+     * @param webhook The id that create-webhook answered.
+     */
+    public static ResumeWebhook resumeWebhook(String webhook) {
+        return new ResumeWebhook(webhook);
+    }
+
+    /** Made by {@link #resumeWebhook}. */
+    public static final class ResumeWebhook extends Command<Types.ResumeWebhookResult> {
+        private ResumeWebhook(String webhook) {
+            super("resume-webhook", Types.ResumeWebhookResult.class, false, 0);
+            set("webhook", webhook);
+        }
+
+        /** Send the commits after this position. The default is where the webhook was. */
+        public ResumeWebhook after(long after) {
+            set("after", after);
+            return this;
+        }
+    }
+
+    /**
+     * End an API key for good, and if asked the keys that it made. Least role: admin. Needs `revoke-key` (admin).
      * @param id The key's id, not the key itself.
      */
     public static RevokeKey revokeKey(String id) {
@@ -1177,10 +1566,34 @@ public final class Commands {
             super("revoke-key", Types.RevokeKeyResult.class, false, 0);
             set("id", id);
         }
+
+        /** Also end the keys that it made, those that they made, and so on. The key itself may have ended already. */
+        public RevokeKey descendants(boolean descendants) {
+            set("descendants", descendants);
+            return this;
+        }
     }
 
     /**
-     * Report that a game server has started, which cancels all that it had before. Least role: server.
+     * Give a webhook a new signing secret; the old one signs too for 24 hours. Least role: admin. Needs
+     * `rotate-webhook-secret` (admin).
+     * @param webhook The id that create-webhook answered.
+     */
+    public static RotateWebhookSecret rotateWebhookSecret(String webhook) {
+        return new RotateWebhookSecret(webhook);
+    }
+
+    /** Made by {@link #rotateWebhookSecret}. */
+    public static final class RotateWebhookSecret extends Command<Types.WebhookSecret> {
+        private RotateWebhookSecret(String webhook) {
+            super("rotate-webhook-secret", Types.WebhookSecret.class, false, 0);
+            set("webhook", webhook);
+        }
+    }
+
+    /**
+     * Report that a game server has started, which cancels all that it had before. Least role: server. Needs `server-started`
+     * (server, admin).
      * @param server A game server's name for itself: 1 to 64 characters.
      */
     public static ServerStarted serverStarted(String server) {
@@ -1202,7 +1615,8 @@ public final class Commands {
     }
 
     /**
-     * Report that a game server is stopping, which cancels all that it has. Least role: server.
+     * Report that a game server is stopping, which cancels all that it has. Least role: server. Needs `server-stopped`
+     * (server, admin).
      * @param server A game server's name for itself: 1 to 64 characters.
      */
     public static ServerStopped serverStopped(String server) {
@@ -1218,7 +1632,7 @@ public final class Commands {
     }
 
     /**
-     * Create or change an arena; disabling it cancels what it hosts. Least role: admin.
+     * Create or change an arena; disabling it cancels what it hosts. Least role: admin. Needs `set-arena` (admin).
      * @param arena The game's own name for the arena. A new one creates it.
      * @param enabled False takes the arena out of use, and cancels what it hosts.
      */
@@ -1248,7 +1662,7 @@ public final class Commands {
     }
 
     /**
-     * Record a player's deck, whose copies then stay out of the vault. Least role: server.
+     * Record a player's deck, whose copies then stay out of the vault. Least role: server. Needs `set-deck` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param cards One id for each copy.
@@ -1267,7 +1681,7 @@ public final class Commands {
     }
 
     /**
-     * Open a story or free duel, and commit to its draw. Least role: server.
+     * Open a story or free duel, and commit to its draw. Least role: server. Needs `start-duel` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param opponent The opponent's number in the rule set.
@@ -1300,7 +1714,48 @@ public final class Commands {
     }
 
     /**
-     * Start a match that the game's own queue has made. Least role: server.
+     * Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Least role: admin. Needs
+     * `start-job` (admin, support, moderator).
+     * @param kind The first word of its steps' commands, such as grant or void.
+     * @param reason Why it is done.
+     * @param steps How many steps it has.
+     * @param digest A hash of its steps, for whoever resumes it.
+     * @param job The job's name.
+     */
+    public static StartJob startJob(
+                String kind,
+                String reason,
+                long steps,
+                String digest,
+                String job) {
+        return new StartJob(kind, reason, steps, digest, job);
+    }
+
+    /** Made by {@link #startJob}. */
+    public static final class StartJob extends Command<Types.Done> {
+        private StartJob(
+                String kind,
+                String reason,
+                long steps,
+                String digest,
+                String job) {
+            super("start-job", Types.Done.class, false, 0);
+            set("kind", kind);
+            set("reason", reason);
+            set("steps", steps);
+            set("digest", digest);
+            set("job", job);
+        }
+
+        /** Where its steps came from, such as a file or a search. */
+        public StartJob source(String source) {
+            set("source", source);
+            return this;
+        }
+    }
+
+    /**
+     * Start a match that the game's own queue has made. Least role: server. Needs `start-match` (server, admin).
      * @param players Sides A and B.
      */
     public static StartMatch startMatch(List<String> players) {
@@ -1358,7 +1813,7 @@ public final class Commands {
     }
 
     /**
-     * Claim a player and an arena for solo training. Least role: server.
+     * Claim a player and an arena for solo training. Least role: server. Needs `start-training` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1387,7 +1842,8 @@ public final class Commands {
     }
 
     /**
-     * Keep a player's armour or inventory with their freeze, match or training. Least role: server.
+     * Keep a player's armour or inventory with their freeze, match or training. Least role: server. Needs `store-snapshot`
+     * (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server A game server's name for itself: 1 to 64 characters.
@@ -1408,7 +1864,24 @@ public final class Commands {
     }
 
     /**
-     * Release a player who is frozen, or freeze one who is not. Least role: server.
+     * Send this command's own commit to a webhook, in its turn. Least role: admin. Needs `test-webhook` (admin).
+     * @param webhook The id that create-webhook answered.
+     */
+    public static TestWebhook testWebhook(String webhook) {
+        return new TestWebhook(webhook);
+    }
+
+    /** Made by {@link #testWebhook}. */
+    public static final class TestWebhook extends Command<Types.Done> {
+        private TestWebhook(String webhook) {
+            super("test-webhook", Types.Done.class, false, 0);
+            set("webhook", webhook);
+        }
+    }
+
+    /**
+     * Release a player who is frozen, or freeze one who is not. Least role: server. Needs `toggle-freeze` (server, admin,
+     * moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server Where the order is given.
@@ -1445,7 +1918,8 @@ public final class Commands {
     }
 
     /**
-     * Move stars or another currency from one player to another, as a correction. Least role: admin.
+     * Move stars or another currency from one player to another, as a correction. Least role: admin. Needs `transfer-stars`
+     * (admin, support).
      * @param from The player who loses the amount.
      * @param to The player who gets it.
      * @param amount Of stars, at most 1,000,000,000.
@@ -1473,7 +1947,30 @@ public final class Commands {
     }
 
     /**
-     * Release a frozen player. Least role: server.
+     * End a player's ban, and put them back on the ladders. Least role: admin. Needs `unban-player` (admin, moderator).
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     */
+    public static UnbanPlayer unbanPlayer(String player) {
+        return new UnbanPlayer(player);
+    }
+
+    /** Made by {@link #unbanPlayer}. */
+    public static final class UnbanPlayer extends Command<Types.Done> {
+        private UnbanPlayer(String player) {
+            super("unban-player", Types.Done.class, false, 0);
+            set("player", player);
+        }
+
+        /** Why, in the staff member's words. */
+        public UnbanPlayer reason(String reason) {
+            set("reason", reason);
+            return this;
+        }
+    }
+
+    /**
+     * Release a frozen player. Least role: server. Needs `unfreeze` (server, admin, moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server Where the order is given.
@@ -1510,7 +2007,8 @@ public final class Commands {
     }
 
     /**
-     * Change a player's permissions, or whether they are hidden, between two joins. Least role: server.
+     * Change a player's permissions, or whether they are hidden, between two joins. Least role: server. Needs
+     * `update-presence` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1544,7 +2042,10 @@ public final class Commands {
         }
     }
 
-    /** Raise the realm's log to this build's format, once every node runs this build. Least role: admin. */
+    /**
+     * Raise the realm's log to this build's format, once every node runs this build. Least role: admin. Needs `upgrade-format`
+     * (admin).
+     */
     public static UpgradeFormat upgradeFormat() {
         return new UpgradeFormat();
     }
@@ -1557,7 +2058,8 @@ public final class Commands {
     }
 
     /**
-     * Undo a finished duel: its loot, and its part in tiers, limits and level. Least role: admin.
+     * Undo a finished duel: its loot, and its part in tiers, limits and level. Least role: admin. Needs `void-duel` (admin,
+     * moderator).
      * @param duel The id of a duel that has ended.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -1573,9 +2075,21 @@ public final class Commands {
             set("reason", reason);
         }
 
+        /** The job of which this is a step, if any. */
+        public VoidDuel job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** Stars that compensate each of its players. */
         public VoidDuel refund(long refund) {
             set("refund", refund);
+            return this;
+        }
+
+        /** The step's number, which must be the job's next. */
+        public VoidDuel step(long step) {
+            set("step", step);
             return this;
         }
 
@@ -1587,7 +2101,8 @@ public final class Commands {
     }
 
     /**
-     * Undo an exchange, and its part in its limit and budget; its ref stays used. Least role: admin.
+     * Undo an exchange, and its part in its limit and budget; its ref stays used. Least role: admin. Needs `void-exchange`
+     * (admin, moderator).
      * @param reason Why it is undone. It is kept with the void.
      */
     public static VoidExchange voidExchange(String reason) {
@@ -1599,6 +2114,12 @@ public final class Commands {
         private VoidExchange(String reason) {
             super("void-exchange", Types.VoidResult.class, false, 0);
             set("reason", reason);
+        }
+
+        /** The job of which this is a step, if any. */
+        public VoidExchange job(String job) {
+            set("job", job);
+            return this;
         }
 
         /** The id that exchange answered. Give this or ref. */
@@ -1619,6 +2140,12 @@ public final class Commands {
             return this;
         }
 
+        /** The step's number, which must be the job's next. */
+        public VoidExchange step(long step) {
+            set("step", step);
+            return this;
+        }
+
         /** Void it even if the goods are gone, and record the shortfall. */
         public VoidExchange takeWhatIsLeft(boolean takeWhatIsLeft) {
             set("take_what_is_left", takeWhatIsLeft);
@@ -1627,7 +2154,8 @@ public final class Commands {
     }
 
     /**
-     * Undo a match's result: its stakes, and its part in profiles, level and standings. Least role: admin.
+     * Undo a match's result: its stakes, and its part in profiles, level and standings. Least role: admin. Needs `void-match`
+     * (admin, moderator).
      * @param match The id of a match that has a result.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -1643,9 +2171,21 @@ public final class Commands {
             set("reason", reason);
         }
 
+        /** The job of which this is a step, if any. */
+        public VoidMatch job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** Stars that compensate each of its players. */
         public VoidMatch refund(long refund) {
             set("refund", refund);
+            return this;
+        }
+
+        /** The step's number, which must be the job's next. */
+        public VoidMatch step(long step) {
+            set("step", step);
             return this;
         }
 
@@ -1657,7 +2197,7 @@ public final class Commands {
     }
 
     /**
-     * Take a prize back, so that it can be awarded again. Least role: admin.
+     * Take a prize back, so that it can be awarded again. Least role: admin. Needs `void-prize` (admin, moderator).
      * @param award The id that award-prize answered.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -1673,9 +2213,21 @@ public final class Commands {
             set("reason", reason);
         }
 
+        /** The job of which this is a step, if any. */
+        public VoidPrize job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** Stars that compensate each of its players. */
         public VoidPrize refund(long refund) {
             set("refund", refund);
+            return this;
+        }
+
+        /** The step's number, which must be the job's next. */
+        public VoidPrize step(long step) {
+            set("step", step);
             return this;
         }
 
@@ -1687,7 +2239,8 @@ public final class Commands {
     }
 
     /**
-     * Undo the purchase of a card: the card and its price go back. Least role: admin.
+     * Undo the purchase of a card: the card and its price go back. Least role: admin. Needs `void-purchase` (admin,
+     * moderator).
      * @param purchase The id that buy-card answered.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -1703,9 +2256,21 @@ public final class Commands {
             set("reason", reason);
         }
 
+        /** The job of which this is a step, if any. */
+        public VoidPurchase job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** Stars that compensate each of its players. */
         public VoidPurchase refund(long refund) {
             set("refund", refund);
+            return this;
+        }
+
+        /** The step's number, which must be the job's next. */
+        public VoidPurchase step(long step) {
+            set("step", step);
             return this;
         }
 
@@ -1717,7 +2282,7 @@ public final class Commands {
     }
 
     /**
-     * Undo a settled trade: both offers and both fees go back. Least role: admin.
+     * Undo a settled trade: both offers and both fees go back. Least role: admin. Needs `void-trade` (admin, moderator).
      * @param trade The id of a trade that was settled.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -1733,15 +2298,45 @@ public final class Commands {
             set("reason", reason);
         }
 
+        /** The job of which this is a step, if any. */
+        public VoidTrade job(String job) {
+            set("job", job);
+            return this;
+        }
+
         /** Stars that compensate each of its players. */
         public VoidTrade refund(long refund) {
             set("refund", refund);
             return this;
         }
 
+        /** The step's number, which must be the job's next. */
+        public VoidTrade step(long step) {
+            set("step", step);
+            return this;
+        }
+
         /** Void it even if the goods are gone, and record the shortfall. */
         public VoidTrade takeWhatIsLeft(boolean takeWhatIsLeft) {
             set("take_what_is_left", takeWhatIsLeft);
+            return this;
+        }
+    }
+
+    /** Drop the rule set that is waiting for its effective_at. Least role: admin. Needs `withdraw-rules` (admin, designer). */
+    public static WithdrawRules withdrawRules() {
+        return new WithdrawRules();
+    }
+
+    /** Made by {@link #withdrawRules}. */
+    public static final class WithdrawRules extends Command<Types.WithdrawRulesResult> {
+        private WithdrawRules() {
+            super("withdraw-rules", Types.WithdrawRulesResult.class, false, 0);
+        }
+
+        /** Refuse unless this is the digest of the one that is waiting. */
+        public WithdrawRules digest(String digest) {
+            set("digest", digest);
             return this;
         }
     }

@@ -15,6 +15,7 @@ public final class Events {
     /** Returns null for a type that is newer than this jar. */
     static Class<? extends Event> classOf(String type) {
         return switch (type) {
+            case "AccountClosed.v1" -> AccountClosedV1.class;
             case "AddressSeen.v1" -> AddressSeenV1.class;
             case "AddressShared.v1" -> AddressSharedV1.class;
             case "ArenaDeleted.v1" -> ArenaDeletedV1.class;
@@ -28,22 +29,35 @@ public final class Events {
             case "CommandRefused.v1" -> CommandRefusedV1.class;
             case "CommitmentSweepStarted.v1" -> CommitmentSweepStartedV1.class;
             case "CommitmentsSwept.v1" -> CommitmentsSweptV1.class;
+            case "CorrectionFinished.v1" -> CorrectionFinishedV1.class;
+            case "CorrectionStarted.v1" -> CorrectionStartedV1.class;
+            case "CounterReset.v1" -> CounterResetV1.class;
             case "CurrencyMoved.v1" -> CurrencyMovedV1.class;
+            case "DebtIncurred.v1" -> DebtIncurredV1.class;
+            case "DebtRepaid.v1" -> DebtRepaidV1.class;
             case "DeckRecorded.v1" -> DeckRecordedV1.class;
+            case "DeliveriesReported.v1" -> DeliveriesReportedV1.class;
             case "DrawCommitted.v1" -> DrawCommittedV1.class;
             case "DrawWithdrawn.v1" -> DrawWithdrawnV1.class;
             case "DuelEnded.v1" -> DuelEndedV1.class;
             case "DuelRecommitted.v1" -> DuelRecommittedV1.class;
+            case "DuelRepriced.v1" -> DuelRepricedV1.class;
             case "DuelStarted.v1" -> DuelStartedV1.class;
             case "DuelVoided.v1" -> DuelVoidedV1.class;
             case "ExchangeMade.v1" -> ExchangeMadeV1.class;
+            case "ExchangeRecounted.v1" -> ExchangeRecountedV1.class;
             case "ExchangeVoided.v1" -> ExchangeVoidedV1.class;
             case "FormatRaised.v1" -> FormatRaisedV1.class;
             case "FrozenPlayerAwaited.v1" -> FrozenPlayerAwaitedV1.class;
             case "FrozenPlayerQuit.v1" -> FrozenPlayerQuitV1.class;
             case "FrozenPlayerReturned.v1" -> FrozenPlayerReturnedV1.class;
+            case "JobCancelled.v1" -> JobCancelledV1.class;
+            case "JobStarted.v1" -> JobStartedV1.class;
+            case "JobStepped.v1" -> JobSteppedV1.class;
+            case "KeyCapUsed.v1" -> KeyCapUsedV1.class;
             case "KeyCreated.v1" -> KeyCreatedV1.class;
             case "KeyRevoked.v1" -> KeyRevokedV1.class;
+            case "LadderPrizePaid.v1" -> LadderPrizePaidV1.class;
             case "LateJoinIgnored.v1" -> LateJoinIgnoredV1.class;
             case "LateLeaveIgnored.v1" -> LateLeaveIgnoredV1.class;
             case "MatchEnded.v1" -> MatchEndedV1.class;
@@ -54,6 +68,9 @@ public final class Events {
             case "OffersVoided.v1" -> OffersVoidedV1.class;
             case "PackOpened.v1" -> PackOpenedV1.class;
             case "PairFlagged.v1" -> PairFlaggedV1.class;
+            case "PlayerBanned.v1" -> PlayerBannedV1.class;
+            case "PlayerCorrected.v1" -> PlayerCorrectedV1.class;
+            case "PlayerErased.v1" -> PlayerErasedV1.class;
             case "PlayerFrozen.v1" -> PlayerFrozenV1.class;
             case "PlayerImported.v1" -> PlayerImportedV1.class;
             case "PlayerJoined.v1" -> PlayerJoinedV1.class;
@@ -61,14 +78,21 @@ public final class Events {
             case "PlayerNamed.v1" -> PlayerNamedV1.class;
             case "PlayerRegistered.v1" -> PlayerRegisteredV1.class;
             case "PlayerReleased.v1" -> PlayerReleasedV1.class;
+            case "PlayerUnbanned.v1" -> PlayerUnbannedV1.class;
+            case "PlayersMerged.v1" -> PlayersMergedV1.class;
             case "PresenceUpdated.v1" -> PresenceUpdatedV1.class;
             case "PrizeAwarded.v1" -> PrizeAwardedV1.class;
             case "PrizeVoided.v1" -> PrizeVoidedV1.class;
+            case "ProgressCarried.v1" -> ProgressCarriedV1.class;
             case "PurchaseVoided.v1" -> PurchaseVoidedV1.class;
             case "RealmCreated.v1" -> RealmCreatedV1.class;
             case "RealmRestored.v1" -> RealmRestoredV1.class;
+            case "RewardsRepriced.v1" -> RewardsRepricedV1.class;
             case "RoundRecorded.v1" -> RoundRecordedV1.class;
             case "RulesPublished.v1" -> RulesPublishedV1.class;
+            case "RulesScheduled.v1" -> RulesScheduledV1.class;
+            case "RulesWithdrawn.v1" -> RulesWithdrawnV1.class;
+            case "SeasonEnded.v1" -> SeasonEndedV1.class;
             case "ServerReset.v1" -> ServerResetV1.class;
             case "SessionEnded.v1" -> SessionEndedV1.class;
             case "SessionStarted.v1" -> SessionStartedV1.class;
@@ -83,6 +107,12 @@ public final class Events {
             case "TradeOpened.v1" -> TradeOpenedV1.class;
             case "TradeSettled.v1" -> TradeSettledV1.class;
             case "TradeVoided.v1" -> TradeVoidedV1.class;
+            case "WebhookCreated.v1" -> WebhookCreatedV1.class;
+            case "WebhookDeleted.v1" -> WebhookDeletedV1.class;
+            case "WebhookPaused.v1" -> WebhookPausedV1.class;
+            case "WebhookResumed.v1" -> WebhookResumedV1.class;
+            case "WebhookSecretRotated.v1" -> WebhookSecretRotatedV1.class;
+            case "WebhookTested.v1" -> WebhookTestedV1.class;
             case "WelcomePackClosed.v1" -> WelcomePackClosedV1.class;
             case "WriterElected.v1" -> WriterElectedV1.class;
             default -> null;
@@ -90,25 +120,41 @@ public final class Events {
     }
 
     /**
-     * A player joined from an IP address. For admins and auditors only.
+     * An account was closed for good, because it was merged or erased.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
-     * @param address A keyed hash of the IP address, which is itself stored nowhere.
+     * @param standing Why the account is closed.
+     * @param reason Why, in the staff member's words.
+     * @param into For a merge, the id that the player goes on with.
+     */
+    public record AccountClosedV1(
+            String player,
+            String standing,
+            String reason,
+            String into) implements Event {}
+
+    /**
+     * A player joined from an IP address. For staff only.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param address A keyed hash of the IP address, which is itself stored nowhere. Empty once it is erased.
      */
     public record AddressSeenV1(
             String player,
             String address) implements Event {}
 
     /**
-     * The players of a new match have the same IP address. For admins and auditors only.
+     * The players of a new match have the same IP address. For staff only.
      * @param match The id of the match.
      * @param players Sides A and B.
-     * @param address A keyed hash of the IP address that they share.
+     * @param address A keyed hash of the IP address that they share. Empty once either player is erased.
+     * @param again True if the last match of both was against each other, on the same address. Format 2.
      */
     public record AddressSharedV1(
             String match,
             List<String> players,
-            String address) implements Event {
+            String address,
+            boolean again) implements Event {
         public AddressSharedV1 {
             players = players == null ? List.of() : players;
         }
@@ -208,7 +254,7 @@ public final class Events {
      * @param challenger The player who asked for the match.
      * @param target The player who was asked.
      * @param outcome How it ended: accepted, declined, replaced, expired or cancelled.
-     * @param cause For a cancellation: player, freeze or restore.
+     * @param cause For a cancellation: player, freeze, ban, closed or restore.
      */
     public record ChallengeEndedV1(
             String challenge,
@@ -250,15 +296,21 @@ public final class Events {
     /**
      * The rules refused a command, which changed nothing.
      * @param code The refusal's stable code, such as insufficient_stars.
-     * @param detail The cause, for people. For admins and auditors only.
+     * @param detail The cause, for people. For staff only.
+     * @param job The job of which the command was a step, if any. The job goes on. For staff only.
+     * @param mergedInto For player_merged, the id that the player has now. For staff only.
      * @param players The ids of the players whom the command named.
-     * @param server The game server that the command named, if any. For admins and auditors only.
+     * @param server The game server that the command named, if any. For staff only.
+     * @param step The number of that step. For staff only.
      */
     public record CommandRefusedV1(
             String code,
             String detail,
+            String job,
+            @SerializedName("merged_into") String mergedInto,
             List<String> players,
-            String server) implements Event {
+            String server,
+            Long step) implements Event {
         public CommandRefusedV1 {
             players = players == null ? List.of() : players;
         }
@@ -277,6 +329,56 @@ public final class Events {
      */
     public record CommitmentsSweptV1(
             String next) implements Event {}
+
+    /**
+     * No player has a difference left. For staff only.
+     * @param correction The correction's id.
+     * @param exchangesKept The exchanges that would have been refused, but stand because they moved cards.
+     */
+    public record CorrectionFinishedV1(
+            String correction,
+            @SerializedName("exchanges_kept") Long exchangesKept) implements Event {}
+
+    /**
+     * An admin began to settle what one version paid, as if another had been in force. For staff only.
+     * @param correction The correction's id, which names the version: correct-v7.
+     * @param job The job whose steps settle the players.
+     * @param reason Why, in the admin's words.
+     * @param since Play from this time on is replayed, which covers every limit's period.
+     * @param paidUnder The rule-set version that paid wrongly.
+     * @param asIf The version that should have been in force instead.
+     * @param debt Repay from later income what a player has already spent, in place of writing it off.
+     */
+    public record CorrectionStartedV1(
+            String correction,
+            String job,
+            String reason,
+            Instant since,
+            @SerializedName("paid_under") long paidUnder,
+            @SerializedName("as_if") long asIf,
+            boolean debt) implements Event {}
+
+    /**
+     * An admin put what a player had used of one limit back to 0.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param since From when the counter counts.
+     * @param used All that had been used since then, which no longer counts.
+     * @param reason Why it was reset, in the admin's words.
+     * @param exchange The id of an exchange, if it is that one's limit.
+     * @param limit The id of a limit on rewards, if it is that.
+     * @param measure What that limit counts.
+     * @param pack The id of a shop pack, if it is that one's limit.
+     */
+    public record CounterResetV1(
+            String player,
+            Instant since,
+            long used,
+            String reason,
+            String exchange,
+            String limit,
+            String measure,
+            String pack) implements Event {}
 
     /**
      * One of the game's own currencies went from one account to another.
@@ -298,6 +400,42 @@ public final class Events {
             String reason) implements Event {}
 
     /**
+     * What a correction could not take became a debt.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param correction The correction that could not take these amounts.
+     * @param amounts What is added to the debt, by currency id.
+     * @param debts All that the player owes afterwards.
+     */
+    public record DebtIncurredV1(
+            String player,
+            String correction,
+            Map<String, Long> amounts,
+            Map<String, Long> debts) implements Event {
+        public DebtIncurredV1 {
+            amounts = amounts == null ? Map.of() : amounts;
+            debts = debts == null ? Map.of() : debts;
+        }
+    }
+
+    /**
+     * A debtor's income was taken.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param amounts What is repaid, by currency id.
+     * @param debts All that the player still owes.
+     */
+    public record DebtRepaidV1(
+            String player,
+            Map<String, Long> amounts,
+            Map<String, Long> debts) implements Event {
+        public DebtRepaidV1 {
+            amounts = amounts == null ? Map.of() : amounts;
+            debts = debts == null ? Map.of() : debts;
+        }
+    }
+
+    /**
      * A player's deck was replaced.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
@@ -310,6 +448,19 @@ public final class Events {
             cards = cards == null ? List.of() : cards;
         }
     }
+
+    /**
+     * A webhook delivered some commits, or failed to. For staff only.
+     * @param webhook The webhook's id.
+     * @param through Every commit up to this position has been delivered or passed over.
+     * @param delivered How many commits the receiver accepted since the report before.
+     * @param failure The attempt that then failed, if one did.
+     */
+    public record DeliveriesReportedV1(
+            String webhook,
+            long through,
+            long delivered,
+            Types.Failure failure) implements Event {}
 
     /**
      * The secret of a pack or a random wager was fixed, before its draw.
@@ -392,6 +543,24 @@ public final class Events {
             @SerializedName("master_key") String masterKey) implements Event {}
 
     /**
+     * An open duel will pay otherwise than it was promised.
+     * @param correction The correction's id.
+     * @param duel The id of the duel and of its draw.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param stars The stars for a win, by axis and rank.
+     * @param maxBalance The ceiling that trims them.
+     * @param allowance What limits now hold back of a win. Absent if none applies.
+     */
+    public record DuelRepricedV1(
+            String correction,
+            String duel,
+            String player,
+            Types.RuleDuelStars stars,
+            @SerializedName("max_balance") long maxBalance,
+            Types.Allowance allowance) implements Event {}
+
+    /**
      * A story or free duel began, and its draw was committed to.
      * @param duel The id of the duel and of its draw.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
@@ -430,6 +599,7 @@ public final class Events {
      * @param lastStoryWin True if the opponent no longer counts for the level.
      * @param loot What it gave, which no longer counts for any limit.
      * @param refund The stars that compensate each of its players. Absent if none.
+     * @param repriced What a correction had made it worth. That, and not what it first gave, is undone.
      * @param season The season of a win.
      * @param seasonWin True if the win still counted for the tier.
      * @param shortfalls What could not be taken back, because it was gone.
@@ -445,6 +615,7 @@ public final class Events {
             @SerializedName("last_story_win") boolean lastStoryWin,
             Types.Loot loot,
             Long refund,
+            Types.RewardWorth repriced,
             String season,
             @SerializedName("season_win") boolean seasonWin,
             List<Types.Goods> shortfalls,
@@ -487,6 +658,24 @@ public final class Events {
     }
 
     /**
+     * Repriced exchanges changed a limit or a budget.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param exchange The id of the rule set's exchange.
+     * @param budget The changed totals of its budget, by currency id or cards.
+     * @param limit The player's uses of its limit afterwards, if they changed.
+     */
+    public record ExchangeRecountedV1(
+            String player,
+            String exchange,
+            Map<String, Types.QuotaTally> budget,
+            Types.QuotaTally limit) implements Event {
+        public ExchangeRecountedV1 {
+            budget = budget == null ? Map.of() : budget;
+        }
+    }
+
+    /**
      * An admin undid an exchange.
      * @param madeAt When the exchange had been made.
      * @param receipt The id to read or void this exchange by.
@@ -501,6 +690,7 @@ public final class Events {
      * @param limit The player's uses of its limit afterwards, if they changed.
      * @param ref The game's id of the real event, if the request had one.
      * @param refund The stars that compensate each of its players. Absent if none.
+     * @param repriced What a correction had made it worth. That, and not what it first gave, is undone.
      * @param shortfalls What could not be taken back, because it was gone.
      * @param took What the player paid, over all the times. Absent if nothing.
      * @param withheld What a ceiling had no room for.
@@ -518,6 +708,7 @@ public final class Events {
             Types.QuotaTally limit,
             String ref,
             Long refund,
+            Types.RewardWorth repriced,
             List<Types.Goods> shortfalls,
             Types.Lot took,
             List<Types.Goods> withheld) implements Event {
@@ -588,26 +779,115 @@ public final class Events {
             String staff) implements Event {}
 
     /**
-     * An API key came into force. For admins and auditors only.
+     * The rest of a job was given up. For staff only.
+     * @param job The job's name.
+     * @param done How many steps had been taken. They stay.
+     * @param reason Why it was given up.
+     */
+    public record JobCancelledV1(
+            String job,
+            long done,
+            String reason) implements Event {}
+
+    /**
+     * Bulk work began, under a name. For staff only.
+     * @param job The job's name, which no other job ever has.
+     * @param kind The first word of its steps' commands, such as grant or void.
+     * @param reason Why it is done.
+     * @param steps How many steps it has.
+     * @param digest A hash of its steps, by which whoever resumes it knows that they have the same.
+     * @param source Where its steps came from, such as a file or a search.
+     */
+    public record JobStartedV1(
+            String job,
+            String kind,
+            String reason,
+            long steps,
+            String digest,
+            String source) implements Event {}
+
+    /**
+     * This commit is the next step of a job. For staff only.
+     * @param job The job's name.
+     * @param step The step's number, from 1.
+     */
+    public record JobSteppedV1(
+            String job,
+            long step) implements Event {}
+
+    /**
+     * What its commit moved was counted against a key's daily cap. For staff only.
+     * @param id The id of the key whose cap it is.
+     * @param used The day's total so far, by currency, and under cards for copies.
+     * @param until When the day ends, and the count starts again.
+     */
+    public record KeyCapUsedV1(
+            String id,
+            Map<String, Long> used,
+            Instant until) implements Event {
+        public KeyCapUsedV1 {
+            used = used == null ? Map.of() : used;
+        }
+    }
+
+    /**
+     * An API key came into force. For staff only.
      * @param id Names the key as a commit's sender. It is no secret.
      * @param name Who or what the key is for.
-     * @param role What it may do: server, admin or auditor.
+     * @param role server, admin, auditor, support, moderator or designer.
      * @param hash SHA-256 of the key's text.
      * @param masterKey The id of the master key that the key derives from.
+     * @param dailyCap The most that the key and those that it makes can move in a day, by currency, and under cards for
+     * copies. What it leaves out cannot be moved.
+     * @param expiresAt When the key ends by itself. Absent if it does not.
+     * @param permissions All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent,
+     * it has those of its role.
+     * @param server The only game server that a server key may name. Absent, it may name any.
      */
     public record KeyCreatedV1(
             String id,
             String name,
             String role,
             String hash,
-            @SerializedName("master_key") String masterKey) implements Event {}
+            @SerializedName("master_key") String masterKey,
+            @SerializedName("daily_cap") Map<String, Long> dailyCap,
+            @SerializedName("expires_at") Instant expiresAt,
+            List<String> permissions,
+            String server) implements Event {
+        public KeyCreatedV1 {
+            dailyCap = dailyCap == null ? Map.of() : dailyCap;
+            permissions = permissions == null ? List.of() : permissions;
+        }
+    }
 
     /**
-     * An API key was ended for good. For admins and auditors only.
+     * An API key was ended for good. For staff only.
      * @param id The id of the key.
+     * @param expired True if the key reached its expires_at.
+     * @param with The key that was revoked with its descendants, if this is one of them.
      */
     public record KeyRevokedV1(
-            String id) implements Event {}
+            String id,
+            boolean expired,
+            String with) implements Event {}
+
+    /**
+     * A player was paid the prize of their final rank.
+     * @param ladder The ladder's id.
+     * @param season The season that has ended.
+     * @param rank The player's final rank.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param paid What the player got.
+     * @param withheld What a ceiling had no room for.
+     */
+    public record LadderPrizePaidV1(
+            String ladder,
+            String season,
+            long rank,
+            String player,
+            Types.Lot paid,
+            Types.Lot withheld) implements Event {}
 
     /**
      * A report that a player had joined was out of date, and was ignored.
@@ -874,12 +1154,12 @@ public final class Events {
     }
 
     /**
-     * Two players keep playing each other from one IP address. It blocks nothing. For admins and auditors only.
+     * Two players keep playing each other from one IP address. It blocks nothing. For staff only.
      * @param ladder The id of the ladder that raised the flag.
      * @param streak How many matches in a row they have played on that address.
      * @param match The id of the match.
      * @param players Sides A and B.
-     * @param address A keyed hash of the IP address that they share.
+     * @param address A keyed hash of the IP address that they share. Empty once either player is erased.
      */
     public record PairFlaggedV1(
             String ladder,
@@ -889,6 +1169,64 @@ public final class Events {
             String address) implements Event {
         public PairFlaggedV1 {
             players = players == null ? List.of() : players;
+        }
+    }
+
+    /**
+     * A player may not play, and is on no ladder.
+     * @param ban The id of the ban.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param reason Why, in the staff member's words.
+     * @param until When a timed ban ends. Absent if it has no end.
+     */
+    public record PlayerBannedV1(
+            String ban,
+            String player,
+            String reason,
+            Instant until) implements Event {}
+
+    /**
+     * A player's difference was paid or taken back.
+     * @param correction The correction's id.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param owed What was gone, and has become a debt.
+     * @param paid What was paid, because too little had been.
+     * @param taken What was taken back, because too much had been paid.
+     * @param withheld What was due too, but a ceiling had no room for.
+     * @param writtenOff What was gone, and is given up.
+     */
+    public record PlayerCorrectedV1(
+            String correction,
+            String player,
+            Map<String, Long> owed,
+            Map<String, Long> paid,
+            Map<String, Long> taken,
+            Map<String, Long> withheld,
+            @SerializedName("written_off") Map<String, Long> writtenOff) implements Event {
+        public PlayerCorrectedV1 {
+            owed = owed == null ? Map.of() : owed;
+            paid = paid == null ? Map.of() : paid;
+            taken = taken == null ? Map.of() : taken;
+            withheld = withheld == null ? Map.of() : withheld;
+            writtenOff = writtenOff == null ? Map.of() : writtenOff;
+        }
+    }
+
+    /**
+     * A player's display names, stored inventories and address hashes were destroyed.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param commitsInClear How many commits of format 1 still hold such data, which reads now hide.
+     * @param merged The ids that were merged into the player, which are erased too.
+     */
+    public record PlayerErasedV1(
+            String player,
+            @SerializedName("commits_in_clear") Long commitsInClear,
+            List<String> merged) implements Event {
+        public PlayerErasedV1 {
+            merged = merged == null ? List.of() : merged;
         }
     }
 
@@ -970,7 +1308,7 @@ public final class Events {
      * A player got a display name, or a new one.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
-     * @param name The player's display name from now on.
+     * @param name The player's display name from now on. Empty once it is erased.
      */
     public record PlayerNamedV1(
             String player,
@@ -1003,6 +1341,31 @@ public final class Events {
             @SerializedName("frozen_by") String frozenBy,
             String reason,
             String staff) implements Event {}
+
+    /**
+     * A ban ended.
+     * @param ban The id of the ban.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param expired True if a timed ban ran out.
+     * @param reason Why, in the staff member's words. Absent if the ban ran out.
+     */
+    public record PlayerUnbannedV1(
+            String ban,
+            String player,
+            boolean expired,
+            String reason) implements Event {}
+
+    /**
+     * What a closed account had now belongs to another.
+     * @param merge The id of the merge, which is the cause of its movements.
+     * @param from The old id.
+     * @param into The id that the player goes on with.
+     */
+    public record PlayersMergedV1(
+            String merge,
+            String from,
+            String into) implements Event {}
 
     /**
      * A player's permissions changed, or whether they are hidden.
@@ -1058,6 +1421,7 @@ public final class Events {
      * @param amounts What was paid of the other currencies.
      * @param cards The cards that were given, with a number for each copy.
      * @param refund The stars that compensate each of its players. Absent if none.
+     * @param repriced What a correction had made it worth. That, and not what it first gave, is undone.
      * @param shortfalls What could not be taken back, because it was gone.
      * @param stars The stars that were paid.
      * @param withheld What a ceiling had no room for.
@@ -1072,6 +1436,7 @@ public final class Events {
             Map<String, Long> amounts,
             List<Integer> cards,
             Long refund,
+            Types.RewardWorth repriced,
             List<Types.Goods> shortfalls,
             Long stars,
             List<Types.Goods> withheld) implements Event {
@@ -1080,6 +1445,34 @@ public final class Events {
             cards = cards == null ? List.of() : cards;
             shortfalls = shortfalls == null ? List.of() : shortfalls;
             withheld = withheld == null ? List.of() : withheld;
+        }
+    }
+
+    /**
+     * A merge changed the new id's date, level and limits.
+     * @param from The old id.
+     * @param into The id that the player goes on with.
+     * @param since The account's date from now on: the earlier of the two.
+     * @param exchangeLimits By exchange, the uses of both ids, where that is more.
+     * @param onlineWins The old id's match wins, which count for the level.
+     * @param packLimits The same for the purchases of each shop pack.
+     * @param starterDeck True if only the old id had been dealt a starter deck.
+     * @param storyOpponents The opponents whom only the old id had beaten in the story.
+     * @param welcomePack True if only the old id had opened the welcome pack.
+     */
+    public record ProgressCarriedV1(
+            String from,
+            String into,
+            Instant since,
+            @SerializedName("exchange_limits") Map<String, Types.QuotaTally> exchangeLimits,
+            @SerializedName("online_wins") Long onlineWins,
+            @SerializedName("pack_limits") Map<String, Types.QuotaTally> packLimits,
+            @SerializedName("starter_deck") boolean starterDeck,
+            @SerializedName("story_opponents") Long storyOpponents,
+            @SerializedName("welcome_pack") boolean welcomePack) implements Event {
+        public ProgressCarriedV1 {
+            exchangeLimits = exchangeLimits == null ? Map.of() : exchangeLimits;
+            packLimits = packLimits == null ? Map.of() : packLimits;
         }
     }
 
@@ -1119,8 +1512,8 @@ public final class Events {
      * The realm began. It is the first event of its log.
      * @param realm The realm's id.
      * @param test True if the realm runs on the test clock.
-     * @param publicKey The key that checks the realm's checkpoints. For admins and auditors only.
-     * @param uuid Tells the realm from any other with the same id. For admins and auditors only.
+     * @param publicKey The key that checks the realm's checkpoints. For staff only.
+     * @param uuid Tells the realm from any other with the same id. For staff only.
      */
     public record RealmCreatedV1(
             String realm,
@@ -1130,6 +1523,22 @@ public final class Events {
 
     /** The log was put back from a copy, and may have lost its last commits. */
     public record RealmRestoredV1() implements Event {}
+
+    /**
+     * Some of a player's duels, prizes and exchanges have another worth.
+     * @param correction The correction's id.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param rewards The rewards whose worth changes.
+     */
+    public record RewardsRepricedV1(
+            String correction,
+            String player,
+            List<Types.RewardChange> rewards) implements Event {
+        public RewardsRepricedV1 {
+            rewards = rewards == null ? List.of() : rewards;
+        }
+    }
 
     /**
      * An attempt at a round was reported.
@@ -1164,10 +1573,10 @@ public final class Events {
     /**
      * A version of the rule set became the current one.
      * @param version The number of the version that is now current.
-     * @param digest SHA-256 of the rule set's canonical JSON, in hex. For admins and auditors only.
+     * @param digest SHA-256 of the rule set's canonical JSON, in hex. For staff only.
      * @param liveEvents From when each live event's limits count.
-     * @param needsFormat The log format that the rule set needs, unless that is 1. For admins and auditors only.
-     * @param packed The rule set's canonical JSON, gzipped and in base64. For admins and auditors only.
+     * @param needsFormat The log format that the rule set needs, unless that is 1. For staff only.
+     * @param packed The rule set's canonical JSON, gzipped and in base64. For staff only.
      */
     public record RulesPublishedV1(
             long version,
@@ -1177,6 +1586,45 @@ public final class Events {
             byte[] packed) implements Event {
         public RulesPublishedV1 {
             liveEvents = liveEvents == null ? List.of() : liveEvents;
+        }
+    }
+
+    /**
+     * A rule set began to wait for its time. For staff only.
+     * @param digest SHA-256 of the rule set's canonical JSON, in hex.
+     * @param effectiveAt When the ledger will publish it.
+     * @param basedOn The version that it will follow.
+     * @param packed The rule set's canonical JSON, gzipped and in base64.
+     */
+    public record RulesScheduledV1(
+            String digest,
+            @SerializedName("effective_at") Instant effectiveAt,
+            @SerializedName("based_on") long basedOn,
+            byte[] packed) implements Event {}
+
+    /**
+     * The waiting rule set will not be published. For staff only.
+     * @param digest The digest of the rule set that was waiting.
+     */
+    public record RulesWithdrawnV1(
+            String digest) implements Event {}
+
+    /**
+     * A season of a ladder is over, with these final standings.
+     * @param ladder The ladder's id.
+     * @param season A month such as 2027-01, or a week such as 2027-W03.
+     * @param endedAt When it ended. The commit is later if the ledger was down.
+     * @param ranked How many players were ranked.
+     * @param standings The first 1,000 of them, best first.
+     */
+    public record SeasonEndedV1(
+            String ladder,
+            String season,
+            @SerializedName("ended_at") Instant endedAt,
+            long ranked,
+            List<Types.FinalStanding> standings) implements Event {
+        public SeasonEndedV1 {
+            standings = standings == null ? List.of() : standings;
         }
     }
 
@@ -1199,7 +1647,7 @@ public final class Events {
      * @param kind It is training, or busy for a mark.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
-     * @param cause Why it ended: player, expiry, freeze, shutdown or arena.
+     * @param cause Why it ended: player, expiry, freeze, ban, closed, shutdown or arena.
      * @param server The server that hosts it. Absent if none is known.
      */
     public record SessionEndedV1(
@@ -1246,7 +1694,7 @@ public final class Events {
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server The game server that stored it.
      * @param with The id of the freeze, match or training session.
-     * @param data What to give back, in the game's own JSON.
+     * @param data What to give back, in the game's own JSON. Null once it is erased.
      */
     public record SnapshotStoredV1(
             String snapshot,
@@ -1319,8 +1767,8 @@ public final class Events {
      * A trade room closed with nothing moved.
      * @param trade The id of the trade room.
      * @param players The two players, in the order of open-trade.
-     * @param cause Why it closed: player, expiry or freeze.
-     * @param by The player who cancelled, or who was frozen. Absent for an expiry.
+     * @param cause Why it closed: player, expiry, freeze, ban or closed.
+     * @param by The player who cancelled, or who was frozen, banned or closed. Absent for an expiry.
      */
     public record TradeCancelledV1(
             String trade,
@@ -1437,13 +1885,83 @@ public final class Events {
         }
     }
 
+    /**
+     * A webhook was added. For staff only.
+     * @param webhook The webhook's id.
+     * @param sealedUrl The receiver's URL, encrypted under the master key.
+     * @param masterKey The id of the master key behind the sealed URL and the signing secret.
+     * @param after The commits after this position are sent.
+     * @param name Who or what the webhook is for.
+     * @param origin The scheme, host and port of the receiver's URL. The rest of it is a secret.
+     * @param format The shape of the messages.
+     * @param topics A commit is sent if it has an event of one of these topics.
+     * @param staff True if the receiver sees commits as an auditor does, and not as a game server.
+     */
+    public record WebhookCreatedV1(
+            String webhook,
+            @SerializedName("sealed_url") String sealedUrl,
+            @SerializedName("master_key") String masterKey,
+            long after,
+            String name,
+            String origin,
+            String format,
+            List<String> topics,
+            boolean staff) implements Event {
+        public WebhookCreatedV1 {
+            topics = topics == null ? List.of() : topics;
+        }
+    }
+
+    /**
+     * A webhook was ended for good. For staff only.
+     * @param webhook The webhook's id.
+     */
+    public record WebhookDeletedV1(
+            String webhook) implements Event {}
+
+    /**
+     * A webhook sends nothing until it is resumed. For staff only.
+     * @param webhook The webhook's id.
+     * @param cause An admin asked, the receiver answered 410, or it failed for three days.
+     */
+    public record WebhookPausedV1(
+            String webhook,
+            String cause) implements Event {}
+
+    /**
+     * A webhook sends again, from a position. For staff only.
+     * @param webhook The webhook's id.
+     * @param after The commits after this position are sent.
+     */
+    public record WebhookResumedV1(
+            String webhook,
+            long after) implements Event {}
+
+    /**
+     * A webhook got a new signing secret. For staff only.
+     * @param webhook The webhook's id.
+     * @param secretId The random id that the new secret is derived from. It is no secret.
+     * @param masterKey The id of the master key that the new secret is derived from.
+     */
+    public record WebhookSecretRotatedV1(
+            String webhook,
+            @SerializedName("secret_id") String secretId,
+            @SerializedName("master_key") String masterKey) implements Event {}
+
+    /**
+     * This commit is sent to a webhook as a test. For staff only.
+     * @param webhook The webhook's id.
+     */
+    public record WebhookTestedV1(
+            String webhook) implements Event {}
+
     /** The welcome pack can no longer be opened. */
     public record WelcomePackClosedV1() implements Event {}
 
     /**
      * A node became the realm's only writer.
      * @param node The id of the writer, which is new at each start of a process.
-     * @param address Where other nodes reach it. Absent on an embedded log. For admins and auditors only.
+     * @param address Where other nodes reach it. Absent on an embedded log. For staff only.
      */
     public record WriterElectedV1(
             String node,

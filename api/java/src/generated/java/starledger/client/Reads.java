@@ -56,8 +56,8 @@ public final class Reads {
     }
 
     /**
-     * The players whose id or name starts with a text. For admins and auditors.
-     * @param q The start of an id, or of a name in any case and with or without accents.
+     * The players whose id or name matches a text. Needs `inspect` (admin, auditor, support, moderator, designer).
+     * @param q The start of an id, or the starts of any words of a name. Capitals, accents and punctuation are ignored.
      */
     public static FindPlayers findPlayers(String q) {
         return new FindPlayers(q);
@@ -78,7 +78,23 @@ public final class Reads {
     }
 
     /**
-     * A player's balance of a currency at the end of each of the last days.
+     * Who sent some commits, and why. Needs `inspect` (admin, auditor, support, moderator, designer).
+     * @param positions The positions of up to 100 commits, with commas between.
+     */
+    public static GetActions getActions(String positions) {
+        return new GetActions(positions);
+    }
+
+    /** Made by {@link #getActions}. */
+    public static final class GetActions extends Read<Types.Actions> {
+        private GetActions(String positions) {
+            super("actions", Types.Actions.class);
+            set("positions", positions);
+        }
+    }
+
+    /**
+     * A player's balance of a currency at the end of each of the last days. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param currency The id of a currency that the realm has, or has had.
@@ -112,6 +128,18 @@ public final class Reads {
         }
     }
 
+    /** The realm's time, and when each window of its limits next resets. Needs no key if the rule set is public. */
+    public static GetCalendar getCalendar() {
+        return new GetCalendar();
+    }
+
+    /** Made by {@link #getCalendar}. */
+    public static final class GetCalendar extends Read<Types.RealmCalendar> {
+        private GetCalendar() {
+            super("calendar", Types.RealmCalendar.class);
+        }
+    }
+
     /**
      * One card of the rule set, by its number or text id. Needs no key if the rule set is public.
      * @param card A card's number, or its text id.
@@ -128,7 +156,22 @@ public final class Reads {
     }
 
     /**
-     * Every card that a player owns.
+     * Who drops a card and which packs hold it, with each chance. Needs no key if the rule set is public.
+     * @param card A card's number, or its text id.
+     */
+    public static GetCardOdds getCardOdds(CardId card) {
+        return new GetCardOdds(card);
+    }
+
+    /** Made by {@link #getCardOdds}. */
+    public static final class GetCardOdds extends Read<Types.CardOdds> {
+        private GetCardOdds(CardId card) {
+            super("cards/" + segment(card) + "/odds", Types.CardOdds.class);
+        }
+    }
+
+    /**
+     * Every card that a player owns. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -171,7 +214,7 @@ public final class Reads {
     }
 
     /**
-     * A player's standing challenges, last speed and format, and cooldown.
+     * A player's standing challenges, last speed and format, and cooldown. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -187,7 +230,7 @@ public final class Reads {
     }
 
     /**
-     * One commit. For admins and auditors.
+     * One commit. Needs `inspect` (admin, auditor, support, moderator, designer).
      * @param position The commit's number in the log, from 1.
      */
     public static GetCommit getCommit(long position) {
@@ -202,7 +245,23 @@ public final class Reads {
     }
 
     /**
-     * The deck that a player has recorded.
+     * One correction: how far it got, and what it has paid, taken and written off. Needs `inspect` (admin, auditor, support,
+     * moderator, designer).
+     * @param id The correction's id.
+     */
+    public static GetCorrection getCorrection(String id) {
+        return new GetCorrection(id);
+    }
+
+    /** Made by {@link #getCorrection}. */
+    public static final class GetCorrection extends Read<Types.Correction> {
+        private GetCorrection(String id) {
+            super("corrections/" + segment(id), Types.Correction.class);
+        }
+    }
+
+    /**
+     * The deck that a player has recorded. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -263,6 +322,22 @@ public final class Reads {
     }
 
     /**
+     * A season of a ladder as it ended, with the prizes paid. Needs no key if the rule set is public.
+     * @param ladder The ladder's id.
+     * @param season A month such as 2027-01, or a week.
+     */
+    public static GetFinalStandings getFinalStandings(String ladder, String season) {
+        return new GetFinalStandings(ladder, season);
+    }
+
+    /** Made by {@link #getFinalStandings}. */
+    public static final class GetFinalStandings extends Read<Types.EndedSeason> {
+        private GetFinalStandings(String ladder, String season) {
+            super("ladders/" + segment(ladder) + "/seasons/" + segment(season), Types.EndedSeason.class);
+        }
+    }
+
+    /**
      * The sum of a player's matches against one opponent.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
@@ -282,6 +357,21 @@ public final class Reads {
         public GetHeadToHead mode(String mode) {
             set("mode", mode);
             return this;
+        }
+    }
+
+    /**
+     * One job, and how far it got. Needs `inspect` (admin, auditor, support, moderator, designer).
+     * @param job The job's name.
+     */
+    public static GetJob getJob(String job) {
+        return new GetJob(job);
+    }
+
+    /** Made by {@link #getJob}. */
+    public static final class GetJob extends Read<Types.Job> {
+        private GetJob(String job) {
+            super("jobs/" + segment(job), Types.Job.class);
         }
     }
 
@@ -331,7 +421,7 @@ public final class Reads {
     }
 
     /**
-     * What a player has used of each limit.
+     * What a player has used of each limit. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -355,6 +445,18 @@ public final class Reads {
         public GetLimits asOfPosition(long asOfPosition) {
             set("as_of_position", asOfPosition);
             return this;
+        }
+    }
+
+    /** The commands, events and refusals to search for. Needs `inspect` (admin, auditor, support, moderator, designer). */
+    public static GetLogTerms getLogTerms() {
+        return new GetLogTerms();
+    }
+
+    /** Made by {@link #getLogTerms}. */
+    public static final class GetLogTerms extends Read<Types.LogTerms> {
+        private GetLogTerms() {
+            super("log-terms", Types.LogTerms.class);
         }
     }
 
@@ -491,7 +593,7 @@ public final class Reads {
     }
 
     /**
-     * A player's account.
+     * A player's account. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -519,7 +621,37 @@ public final class Reads {
     }
 
     /**
-     * Which exchanges a player can make now, what is left of limits and budgets, and when they reset.
+     * Everything that is held about one player, and nothing that identifies another. Needs `inspect` (admin, auditor, support,
+     * moderator, designer).
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     */
+    public static GetPlayerData getPlayerData(String player) {
+        return new GetPlayerData(player);
+    }
+
+    /** Made by {@link #getPlayerData}. */
+    public static final class GetPlayerData extends Read<Types.PlayerData> {
+        private GetPlayerData(String player) {
+            super("players/" + segment(player) + "/data", Types.PlayerData.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public GetPlayerData cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public GetPlayerData limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+    }
+
+    /**
+     * Which exchanges a player can make now, what is left of limits and budgets, and when they reset. Also takes the player's
+     * own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -535,7 +667,7 @@ public final class Reads {
     }
 
     /**
-     * The table that a player's win would draw from.
+     * The table that a player's win would draw from. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param axis Won by power or by technique. It matters for ranks S and A.
@@ -580,7 +712,8 @@ public final class Reads {
     }
 
     /**
-     * A player's commitments for their next packs, their pity counters and what is left of their purchase limits.
+     * A player's commitments for their next packs, their pity counters and what is left of their purchase limits. Also takes
+     * the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -612,7 +745,7 @@ public final class Reads {
     }
 
     /**
-     * The sum of a player's matches.
+     * The sum of a player's matches. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -645,7 +778,7 @@ public final class Reads {
         }
     }
 
-    /** This node's latest rebuild of the realm's views. For admins and auditors. */
+    /** This node's latest rebuild of the realm's views. Needs `inspect` (admin, auditor, support, moderator, designer). */
     public static GetRebuild getRebuild() {
         return new GetRebuild();
     }
@@ -672,7 +805,10 @@ public final class Reads {
         }
     }
 
-    /** One version of the rule set, as rules.yaml and its tables. For admins and auditors. */
+    /**
+     * One version of the rule set, as rules.yaml and its tables. Needs `inspect` (admin, auditor, support, moderator,
+     * designer).
+     */
     public static GetRuleFiles getRuleFiles() {
         return new GetRuleFiles();
     }
@@ -685,6 +821,27 @@ public final class Reads {
 
         /** The version of the rule set. The default is the current one. */
         public GetRuleFiles version(long version) {
+            set("version", version);
+            return this;
+        }
+    }
+
+    /**
+     * One version's rules.yaml as JSON, to change and publish as settings. Needs `inspect` (admin, auditor, support,
+     * moderator, designer).
+     */
+    public static GetRuleSettings getRuleSettings() {
+        return new GetRuleSettings();
+    }
+
+    /** Made by {@link #getRuleSettings}. */
+    public static final class GetRuleSettings extends Read<Types.RuleSettings> {
+        private GetRuleSettings() {
+            super("rules/settings", Types.RuleSettings.class);
+        }
+
+        /** The version of the rule set. The default is the current one. */
+        public GetRuleSettings version(long version) {
             set("version", version);
             return this;
         }
@@ -709,7 +866,8 @@ public final class Reads {
     }
 
     /**
-     * The differences between any two versions of the rule set. For admins and auditors.
+     * The differences between any two versions of the rule set. Needs `inspect` (admin, auditor, support, moderator,
+     * designer).
      * @param from The version to compare with.
      */
     public static GetRulesDiff getRulesDiff(long from) {
@@ -731,7 +889,23 @@ public final class Reads {
     }
 
     /**
-     * A player's stars at the end of each of the last days.
+     * The names of the keys that sent some commands. Needs `inspect` (admin, auditor, support, moderator, designer).
+     * @param senders The ids of keys, with commas between.
+     */
+    public static GetSenderNames getSenderNames(String senders) {
+        return new GetSenderNames(senders);
+    }
+
+    /** Made by {@link #getSenderNames}. */
+    public static final class GetSenderNames extends Read<Types.SenderNames> {
+        private GetSenderNames(String senders) {
+            super("sender-names", Types.SenderNames.class);
+            set("senders", senders);
+        }
+    }
+
+    /**
+     * A player's stars at the end of each of the last days. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -804,7 +978,10 @@ public final class Reads {
         }
     }
 
-    /** The health of the realm's log and views, as this node sees it. For admins and auditors. */
+    /**
+     * The health of the realm's log and views, as this node sees it. Needs `inspect` (admin, auditor, support, moderator,
+     * designer).
+     */
     public static GetStatus getStatus() {
         return new GetStatus();
     }
@@ -816,7 +993,7 @@ public final class Reads {
         }
     }
 
-    /** Where a player's or a duel's cards and currencies went. For admins and auditors. */
+    /** Where a player's or a duel's cards and currencies went. Needs `inspect` (admin, auditor, support, moderator, designer). */
     public static GetTrace getTrace() {
         return new GetTrace();
     }
@@ -898,7 +1075,7 @@ public final class Reads {
     }
 
     /**
-     * Whether a player can trade, what they lack, and how their level adds up.
+     * Whether a player can trade, what they lack, and how their level adds up. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -910,6 +1087,21 @@ public final class Reads {
     public static final class GetTrading extends Read<Types.Eligibility> {
         private GetTrading(String player) {
             super("players/" + segment(player) + "/trading", Types.Eligibility.class);
+        }
+    }
+
+    /**
+     * The rule set that is waiting for its effective_at, and what it will change. Needs `inspect` (admin, auditor, support,
+     * moderator, designer).
+     */
+    public static GetWaitingRules getWaitingRules() {
+        return new GetWaitingRules();
+    }
+
+    /** Made by {@link #getWaitingRules}. */
+    public static final class GetWaitingRules extends Read<Types.WaitingRules> {
+        private GetWaitingRules() {
+            super("rules/waiting", Types.WaitingRules.class);
         }
     }
 
@@ -965,6 +1157,30 @@ public final class Reads {
         }
     }
 
+    /** Who is banned now, why and until when. */
+    public static ListBans listBans() {
+        return new ListBans();
+    }
+
+    /** Made by {@link #listBans}. */
+    public static final class ListBans extends Read<Types.PageBanRecord> {
+        private ListBans() {
+            super("bans", Types.PageBanRecord.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListBans cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListBans limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+    }
+
     /** The cards of the rule set, in order of number. Needs no key if the rule set is public. */
     public static ListCards listCards() {
         return new ListCards();
@@ -991,6 +1207,69 @@ public final class Reads {
         /** List only the cards of this rarity. */
         public ListCards rarity(String rarity) {
             set("rarity", rarity);
+            return this;
+        }
+    }
+
+    /**
+     * The players whom a correction has settled, the latest first. Needs `inspect` (admin, auditor, support, moderator,
+     * designer).
+     * @param id The correction's id.
+     */
+    public static ListCorrectedPlayers listCorrectedPlayers(String id) {
+        return new ListCorrectedPlayers(id);
+    }
+
+    /** Made by {@link #listCorrectedPlayers}. */
+    public static final class ListCorrectedPlayers extends Read<Types.PageCorrectedPlayer> {
+        private ListCorrectedPlayers(String id) {
+            super("corrections/" + segment(id) + "/players", Types.PageCorrectedPlayer.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListCorrectedPlayers cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListCorrectedPlayers limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+
+        /** Only those of whom something was written off, is owed or was withheld. */
+        public ListCorrectedPlayers only(ListCorrectedPlayers.Only only) {
+            set("only", only);
+            return this;
+        }
+
+        /** The values of only. */
+        public enum Only {
+            @SerializedName("shortfalls") SHORTFALLS,
+        }
+    }
+
+    /** The corrections of rule-set versions, newest first. Needs `inspect` (admin, auditor, support, moderator, designer). */
+    public static ListCorrections listCorrections() {
+        return new ListCorrections();
+    }
+
+    /** Made by {@link #listCorrections}. */
+    public static final class ListCorrections extends Read<Types.PageCorrection> {
+        private ListCorrections() {
+            super("corrections", Types.PageCorrection.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListCorrections cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListCorrections limit(long limit) {
+            set("limit", limit);
             return this;
         }
     }
@@ -1025,7 +1304,38 @@ public final class Reads {
         }
     }
 
-    /** The pairs who kept playing from one address, newest first. For admins and auditors. */
+    /**
+     * What a webhook has delivered, and its failures, newest first. Needs `inspect` (admin, auditor, support, moderator,
+     * designer).
+     * @param id The webhook's id.
+     */
+    public static ListDeliveries listDeliveries(String id) {
+        return new ListDeliveries(id);
+    }
+
+    /** Made by {@link #listDeliveries}. */
+    public static final class ListDeliveries extends Read<Types.PageDelivery> {
+        private ListDeliveries(String id) {
+            super("webhooks/" + segment(id) + "/deliveries", Types.PageDelivery.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListDeliveries cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListDeliveries limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+    }
+
+    /**
+     * The pairs who kept playing from one address, newest first. Needs `inspect` (admin, auditor, support, moderator,
+     * designer).
+     */
     public static ListFlags listFlags() {
         return new ListFlags();
     }
@@ -1136,7 +1446,58 @@ public final class Reads {
         }
     }
 
-    /** The realm's API keys, newest first. For admins and auditors. */
+    /**
+     * The steps of a job that the rules refused, in order. Needs `inspect` (admin, auditor, support, moderator, designer).
+     * @param job The job's name.
+     */
+    public static ListJobRefusals listJobRefusals(String job) {
+        return new ListJobRefusals(job);
+    }
+
+    /** Made by {@link #listJobRefusals}. */
+    public static final class ListJobRefusals extends Read<Types.PageRefusedStep> {
+        private ListJobRefusals(String job) {
+            super("jobs/" + segment(job) + "/refusals", Types.PageRefusedStep.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListJobRefusals cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListJobRefusals limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+    }
+
+    /** The jobs, with their progress, newest first. Needs `inspect` (admin, auditor, support, moderator, designer). */
+    public static ListJobs listJobs() {
+        return new ListJobs();
+    }
+
+    /** Made by {@link #listJobs}. */
+    public static final class ListJobs extends Read<Types.PageJob> {
+        private ListJobs() {
+            super("jobs", Types.PageJob.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListJobs cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListJobs limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+    }
+
+    /** The realm's API keys, newest first. Needs `inspect` (admin, auditor, support, moderator, designer). */
     public static ListKeys listKeys() {
         return new ListKeys();
     }
@@ -1194,10 +1555,50 @@ public final class Reads {
             set("limit", limit);
             return this;
         }
+
+        /** Only this player's matches. Unlike their results, these include the cancelled and the unfinished. */
+        public ListMatches player(String player) {
+            set("player", player);
+            return this;
+        }
+
+        /** Leave out what came after this instant. The other rows are as they are now. */
+        public ListMatches until(Instant until) {
+            set("until", until);
+            return this;
+        }
     }
 
     /**
-     * A player's movements, newest first.
+     * The ids that were merged into a player's, and its own merge into another, newest first.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     */
+    public static ListMerges listMerges(String player) {
+        return new ListMerges(player);
+    }
+
+    /** Made by {@link #listMerges}. */
+    public static final class ListMerges extends Read<Types.PageMergeRecord> {
+        private ListMerges(String player) {
+            super("players/" + segment(player) + "/merges", Types.PageMergeRecord.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListMerges cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListMerges limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+    }
+
+    /**
+     * A player's movements, newest first. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1230,7 +1631,7 @@ public final class Reads {
         }
     }
 
-    /** The pairs of players whose exchanges run one way. For admins and auditors. */
+    /** The pairs of players whose exchanges run one way. Needs `inspect` (admin, auditor, support, moderator, designer). */
     public static ListOneWayPairs listOneWayPairs() {
         return new ListOneWayPairs();
     }
@@ -1312,8 +1713,60 @@ public final class Reads {
         }
     }
 
+    /** The keys to the log's names, inventories and address hashes, which a move needs. Needs `read-personal-keys` (admin). */
+    public static ListPersonalKeys listPersonalKeys() {
+        return new ListPersonalKeys();
+    }
+
+    /** Made by {@link #listPersonalKeys}. */
+    public static final class ListPersonalKeys extends Read<Types.PersonalKeys> {
+        private ListPersonalKeys() {
+            super("personal-keys", Types.PersonalKeys.class);
+        }
+
+        /** The position after which to look. The default is 0. */
+        public ListPersonalKeys after(long after) {
+            set("after", after);
+            return this;
+        }
+    }
+
     /**
-     * A player's story and free duels, newest first.
+     * The bans that a player has been under, newest first.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     */
+    public static ListPlayerBans listPlayerBans(String player) {
+        return new ListPlayerBans(player);
+    }
+
+    /** Made by {@link #listPlayerBans}. */
+    public static final class ListPlayerBans extends Read<Types.PageBanRecord> {
+        private ListPlayerBans(String player) {
+            super("players/" + segment(player) + "/bans", Types.PageBanRecord.class);
+        }
+
+        /** The next_cursor of the page before. */
+        public ListPlayerBans cursor(String cursor) {
+            set("cursor", cursor);
+            return this;
+        }
+
+        /** The most items in the page. */
+        public ListPlayerBans limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+
+        /** Leave out what came after this instant. The other rows are as they are now. */
+        public ListPlayerBans until(Instant until) {
+            set("until", until);
+            return this;
+        }
+    }
+
+    /**
+     * A player's story and free duels, newest first. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1381,7 +1834,7 @@ public final class Reads {
     }
 
     /**
-     * A player's results, newest first.
+     * A player's results, newest first. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1421,7 +1874,7 @@ public final class Reads {
     }
 
     /**
-     * A player's trades, newest first.
+     * A player's trades, newest first. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1454,7 +1907,7 @@ public final class Reads {
         }
     }
 
-    /** Every player, in order of id. For admins and auditors. */
+    /** Every player, in order of id. Needs `inspect` (admin, auditor, support, moderator, designer). */
     public static ListPlayers listPlayers() {
         return new ListPlayers();
     }
@@ -1479,7 +1932,7 @@ public final class Reads {
     }
 
     /**
-     * The sum of a player's matches in each mode.
+     * The sum of a player's matches in each mode. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1507,7 +1960,7 @@ public final class Reads {
     }
 
     /**
-     * A player's purchases, packs and prizes, newest first.
+     * A player's purchases, packs and prizes, newest first. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1541,7 +1994,7 @@ public final class Reads {
     }
 
     /**
-     * The exchanges that a player has made, newest first.
+     * The exchanges that a player has made, newest first. Also takes the player's own token.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1571,6 +2024,18 @@ public final class Reads {
         public ListReceipts until(Instant until) {
             set("until", until);
             return this;
+        }
+    }
+
+    /** The permissions of each role. Needs `inspect` (admin, auditor, support, moderator, designer). */
+    public static ListRoles listRoles() {
+        return new ListRoles();
+    }
+
+    /** Made by {@link #listRoles}. */
+    public static final class ListRoles extends Read<Types.RoleList> {
+        private ListRoles() {
+            super("roles", Types.RoleList.class);
         }
     }
 
@@ -1716,7 +2181,54 @@ public final class Reads {
         }
     }
 
-    /** Search the log, refusals included. For admins and auditors. */
+    /** The realm's webhooks, and how each is doing. Needs `inspect` (admin, auditor, support, moderator, designer). */
+    public static ListWebhooks listWebhooks() {
+        return new ListWebhooks();
+    }
+
+    /** Made by {@link #listWebhooks}. */
+    public static final class ListWebhooks extends Read<Types.WebhookList> {
+        private ListWebhooks() {
+            super("webhooks", Types.WebhookList.class);
+        }
+    }
+
+    /**
+     * The steps of a job that voids all of a player's matches in a period. Needs `inspect` (admin, auditor, support,
+     * moderator, designer).
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     */
+    public static PlanMatchVoids planMatchVoids(String player) {
+        return new PlanMatchVoids(player);
+    }
+
+    /** Made by {@link #planMatchVoids}. */
+    public static final class PlanMatchVoids extends Read<Types.VoidPlan> {
+        private PlanMatchVoids(String player) {
+            super("players/" + segment(player) + "/void-plan", Types.VoidPlan.class);
+        }
+
+        /** Only the matches that ended at this time or later. */
+        public PlanMatchVoids from(Instant from) {
+            set("from", from);
+            return this;
+        }
+
+        /** Void a match even if its winnings are gone. */
+        public PlanMatchVoids takeWhatIsLeft(boolean takeWhatIsLeft) {
+            set("take_what_is_left", takeWhatIsLeft);
+            return this;
+        }
+
+        /** Only those that ended before this time. */
+        public PlanMatchVoids to(Instant to) {
+            set("to", to);
+            return this;
+        }
+    }
+
+    /** Search the log, refusals included. Needs `inspect` (admin, auditor, support, moderator, designer). */
     public static SearchCommits searchCommits() {
         return new SearchCommits();
     }
@@ -1821,6 +2333,35 @@ public final class Reads {
         public enum Order {
             @SerializedName("newest") NEWEST,
             @SerializedName("oldest") OLDEST,
+        }
+    }
+
+    /**
+     * The ranked players of a season whose name matches a text. Needs no key if the rule set is public.
+     * @param ladder The ladder's id.
+     * @param q The starts of some words of a name. Case, accents and punctuation are ignored.
+     */
+    public static SearchLadder searchLadder(String ladder, String q) {
+        return new SearchLadder(ladder, q);
+    }
+
+    /** Made by {@link #searchLadder}. */
+    public static final class SearchLadder extends Read<Types.FoundStandings> {
+        private SearchLadder(String ladder, String q) {
+            super("ladders/" + segment(ladder) + "/search", Types.FoundStandings.class);
+            set("q", q);
+        }
+
+        /** The most players to give. */
+        public SearchLadder limit(long limit) {
+            set("limit", limit);
+            return this;
+        }
+
+        /** A month, a week or all. The default is the current one. */
+        public SearchLadder season(String season) {
+            set("season", season);
+            return this;
         }
     }
 }

@@ -25,6 +25,26 @@ public final class Types {
             long destroyed) {}
 
     /**
+     * @param position The commit's number in the log, from 1.
+     * @param command A command's name, or one of the ledger's own, such as expire.
+     * @param sender The id of the key that sent the command, or root, or ledger.
+     * @param reason The sender's own words. Absent if its events have none.
+     */
+    public record Action(
+            long position,
+            String command,
+            String sender,
+            String reason) {}
+
+    /** @param items In the order in which they were asked for. */
+    public record Actions(
+            List<Types.Action> items) {
+        public Actions {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
      * @param kind What the player is in.
      * @param id The id of the duel, trade, match, training or busy mark.
      * @param expiresAt When it ends by itself.
@@ -131,6 +151,57 @@ public final class Types {
     }
 
     /**
+     * @param ban The id of the ban.
+     * @param reason Why, in the staff member's words.
+     * @param since When the ban began.
+     * @param until When a timed ban ends. Null if it has no end.
+     */
+    public record Ban(
+            String ban,
+            String reason,
+            Instant since,
+            Instant until) {}
+
+    /**
+     * @param at When the ban ended.
+     * @param cause It is replaced if a merge brought a longer ban.
+     * @param sender The id of the key that ended it, root, or ledger.
+     * @param reason The words of whoever lifted it, if they gave any.
+     */
+    public record BanEnd(
+            Instant at,
+            String cause,
+            String sender,
+            String reason) {}
+
+    /** @param ban The ban that is now in force. */
+    public record BanPlayerResult(
+            Types.Ban ban) {}
+
+    /**
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param name The display name, or null if there is none.
+     * @param position The position of its commit in the log.
+     * @param sender The id of the key that banned the player, or root.
+     * @param end Null while the ban is in force.
+     * @param ban The id of the ban.
+     * @param reason Why, in the staff member's words.
+     * @param since When the ban began.
+     * @param until When a timed ban ends. Null if it has no end.
+     */
+    public record BanRecord(
+            String player,
+            String name,
+            long position,
+            String sender,
+            Types.BanEnd end,
+            String ban,
+            String reason,
+            Instant since,
+            Instant until) {}
+
+    /**
      * @param remaining By each currency that is capped, and under cards for copies.
      * @param resetsAt Left out if it never starts again.
      */
@@ -158,6 +229,49 @@ public final class Types {
         public BuyCardResult {
             priceAmounts = priceAmounts == null ? Map.of() : priceAmounts;
             textIds = textIds == null ? Map.of() : textIds;
+        }
+    }
+
+    /**
+     * @param opponent The opponent's number.
+     * @param pool The ranks and axis that it is for.
+     * @param tier The first of the tiers.
+     * @param fromWins It holds from this many earlier wins against the opponent in the season.
+     * @param weight The chance is this over total.
+     * @param total The sum of the pool's weights.
+     * @param untilWins From this many, it no longer does. Absent if it always does.
+     */
+    public record CardDrop(
+            int opponent,
+            String pool,
+            String tier,
+            @SerializedName("from_wins") long fromWins,
+            long weight,
+            long total,
+            @SerializedName("until_wins") Long untilWins) {}
+
+    /**
+     * @param chance In the long run, from 0 to 1. Left out if the pack is too large to work it out exactly.
+     * @param pack The id of a shop pack. Absent for the welcome pack.
+     */
+    public record CardInAPack(
+            Double chance,
+            String pack) {}
+
+    /**
+     * @param rules The rule-set version.
+     * @param drops The 1,000 likeliest ways to win it, best first, before a player's copies and limits.
+     * @param dropCount How many ways there are, listed or not.
+     * @param packs The packs that can hold it, on sale or not.
+     */
+    public record CardOdds(
+            long rules,
+            List<Types.CardDrop> drops,
+            @SerializedName("drop_count") long dropCount,
+            List<Types.CardInAPack> packs) {
+        public CardOdds {
+            drops = drops == null ? List.of() : drops;
+            packs = packs == null ? List.of() : packs;
         }
     }
 
@@ -276,6 +390,18 @@ public final class Types {
     }
 
     /**
+     * @param at When the account was closed.
+     * @param position The position of that commit in the log.
+     * @param sender The id of the key that closed it, or root.
+     * @param reason Why, in the staff member's words.
+     */
+    public record Closure(
+            Instant at,
+            long position,
+            String sender,
+            String reason) {}
+
+    /**
      * @param items The cards of which the player has a copy, in order of number.
      * @param textIds The game's own ids of the cards that this answer names, by number.
      */
@@ -319,15 +445,18 @@ public final class Types {
      * @param kind What the draw is for.
      * @param commitment SHA-256 of the draw's secret.
      * @param committedAt Null for a starter deck, and for the random wager of a start-match: they have no earlier commitment.
+     * @param axis For a duel that was won, the axis that the game reported.
+     * @param blockedBy For a win that paid nothing, the ids of the limits that were reached.
      * @param guarantee The pack had to hold a card of this rarity or a better one.
      * @param guaranteed The cards of a starter deck that were not drawn.
-     * @param odds The pool and adjustments that made the table.
+     * @param odds The pool and adjustments that made the table, or that left it empty.
      * @param opponent For a duel, the opponent's number.
      * @param outcome How it ended. A starter deck has none.
      * @param pack The id of a shop pack.
      * @param picks The choices, in order. Absent until the draw is over, and empty if nothing was drawn.
      * @param pity For an opened pack that has a pity, the counter that applied.
      * @param playerSeed What the player added, or empty. Absent until the draw is over.
+     * @param rank For a duel that was won, the rank that the game reported.
      * @param rarities The name of each id of a rarity. It is left out of a pack with the usual three, and no guarantee or
      * pity.
      * @param revealedAt When the secret became known. Absent until the draw is over.
@@ -336,12 +465,15 @@ public final class Types {
      * @param style For a starter deck, the id of its style.
      * @param tables Each table as it was at the first pick from it.
      * @param textIds The game's own ids of the cards that this answer names, by number.
+     * @param voidedAt When the duel was voided, if it was. That does not change its draw.
      */
     public record CompactReceipt(
             String draw,
             String kind,
             String commitment,
             @SerializedName("committed_at") Instant committedAt,
+            String axis,
+            @SerializedName("blocked_by") List<String> blockedBy,
             String guarantee,
             List<Integer> guaranteed,
             Types.Odds odds,
@@ -351,14 +483,17 @@ public final class Types {
             List<Types.CompactPick> picks,
             Types.ReceiptPity pity,
             @SerializedName("player_seed") String playerSeed,
+            String rank,
             List<String> rarities,
             @SerializedName("revealed_at") Instant revealedAt,
             Long rules,
             String secret,
             String style,
             List<List<Types.Entry>> tables,
-            @SerializedName("text_ids") Map<String, String> textIds) {
+            @SerializedName("text_ids") Map<String, String> textIds,
+            @SerializedName("voided_at") Instant voidedAt) {
         public CompactReceipt {
+            blockedBy = blockedBy == null ? List.of() : blockedBy;
             guaranteed = guaranteed == null ? List.of() : guaranteed;
             picks = picks == null ? List.of() : picks;
             rarities = rarities == null ? List.of() : rarities;
@@ -376,12 +511,135 @@ public final class Types {
             @SerializedName("held_until") Instant heldUntil) {}
 
     /**
+     * @param finished True if the correction is finished.
+     * @param player The player whom the step corrected. Absent if none was left.
+     */
+    public record CorrectPlayerResult(
+            boolean finished,
+            String player) {}
+
+    /**
+     * @param correction The correction's id, which is the cause of its movements.
+     * @param job The job to take the steps of, with correct-player.
+     * @param steps How many steps that has.
+     */
+    public record CorrectResult(
+            String correction,
+            String job,
+            long steps) {}
+
+    /**
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param position The position of its commit in the log.
+     * @param at When the player was settled.
+     * @param owed What was gone, and has become a debt.
+     * @param paid What was paid, because too little had been.
+     * @param taken What was taken back, because too much had been paid.
+     * @param withheld What was due too, but a ceiling had no room for.
+     * @param writtenOff What was gone, and is given up.
+     */
+    public record CorrectedPlayer(
+            String player,
+            long position,
+            Instant at,
+            Map<String, Long> owed,
+            Map<String, Long> paid,
+            Map<String, Long> taken,
+            Map<String, Long> withheld,
+            @SerializedName("written_off") Map<String, Long> writtenOff) {
+        public CorrectedPlayer {
+            owed = owed == null ? Map.of() : owed;
+            paid = paid == null ? Map.of() : paid;
+            taken = taken == null ? Map.of() : taken;
+            withheld = withheld == null ? Map.of() : withheld;
+            writtenOff = writtenOff == null ? Map.of() : writtenOff;
+        }
+    }
+
+    /**
+     * @param position The position of the commit that first opened it.
+     * @param sender The id of the key that did, or root.
+     * @param startedAt When that was.
+     * @param finishedAt When no player had a difference left, or null until then.
+     * @param status An open one has steps to take. Send correct again for a stopped one.
+     * @param steps How many steps its job has.
+     * @param done How many of them have been taken.
+     * @param correction The correction's id, which names the version: correct-v7.
+     * @param job The job whose steps settle the players.
+     * @param reason Why, in the admin's words.
+     * @param since Play from this time on is replayed, which covers every limit's period.
+     * @param paidUnder The rule-set version that paid wrongly.
+     * @param asIf The version that should have been in force instead.
+     * @param players The players who are settled.
+     * @param openDuels The duels that are still open, and get other terms.
+     * @param sources The repriced rewards, by the rule that paid them.
+     * @param winsWithoutCard The wins that a limit had wrongly blocked. They get their stars, but no card.
+     * @param exchangesKept The exchanges that would have been refused, but stand because they moved cards.
+     * @param debt Repay from later income what a player has already spent, in place of writing it off.
+     * @param owed What was gone, and has become a debt.
+     * @param paid What was paid, because too little had been.
+     * @param taken What was taken back, because too much had been paid.
+     * @param withheld What was due too, but a ceiling had no room for.
+     * @param writtenOff What was gone, and is given up.
+     */
+    public record Correction(
+            long position,
+            String sender,
+            @SerializedName("started_at") Instant startedAt,
+            @SerializedName("finished_at") Instant finishedAt,
+            String status,
+            long steps,
+            long done,
+            String correction,
+            String job,
+            String reason,
+            Instant since,
+            @SerializedName("paid_under") long paidUnder,
+            @SerializedName("as_if") long asIf,
+            long players,
+            @SerializedName("open_duels") long openDuels,
+            List<Types.SourceTotal> sources,
+            @SerializedName("wins_without_card") long winsWithoutCard,
+            @SerializedName("exchanges_kept") long exchangesKept,
+            boolean debt,
+            Map<String, Long> owed,
+            Map<String, Long> paid,
+            Map<String, Long> taken,
+            Map<String, Long> withheld,
+            @SerializedName("written_off") Map<String, Long> writtenOff) {
+        public Correction {
+            sources = sources == null ? List.of() : sources;
+            owed = owed == null ? Map.of() : owed;
+            paid = paid == null ? Map.of() : paid;
+            taken = taken == null ? Map.of() : taken;
+            withheld = withheld == null ? Map.of() : withheld;
+            writtenOff = writtenOff == null ? Map.of() : writtenOff;
+        }
+    }
+
+    /**
      * @param id Names the key in the log and in revoke-key. It is no secret.
      * @param key The bearer token, which is never stored. It is empty in a replay to another key.
+     * @param dailyCap The most that the key and those that it makes can move in a day, by currency, and under cards for
+     * copies. What it leaves out cannot be moved.
+     * @param expiresAt When the key ends by itself. Absent if it does not.
+     * @param permissions All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent,
+     * it has those of its role.
+     * @param server The only game server that a server key may name. Absent, it may name any.
      */
     public record CreateKeyResult(
             String id,
-            String key) {}
+            String key,
+            @SerializedName("daily_cap") Map<String, Long> dailyCap,
+            @SerializedName("expires_at") Instant expiresAt,
+            List<String> permissions,
+            String server) {
+        public CreateKeyResult {
+            dailyCap = dailyCap == null ? Map.of() : dailyCap;
+            permissions = permissions == null ? List.of() : permissions;
+        }
+    }
 
     /** @param items Those of the current rule set first, beginning with stars. */
     public record Currencies(
@@ -490,19 +748,41 @@ public final class Types {
     }
 
     /**
+     * @param position The position of the report's own commit.
+     * @param at When it was reported.
+     * @param through Every commit up to this position has been delivered or passed over.
+     * @param delivered How many commits the receiver accepted since the report before.
+     * @param failure The attempt that then failed, if one did.
+     */
+    public record Delivery(
+            long position,
+            Instant at,
+            long through,
+            long delivered,
+            Types.Failure failure) {}
+
+    /**
      * @param from The version that is compared with.
      * @param changeCount How many changes there are, listed or not.
      * @param changes The first 1,000 changes.
      * @param notices In a check of files, how each one that was not UTF-8 was read.
+     * @param settings In a check, the new rules.yaml as JSON, with its defaults filled in.
+     * @param tables The changes to the tables, all counted. Absent if there are none.
+     * @param warnings In a check, what would be undone and what cannot work: up to 100 of each.
      */
     public record Difference(
             long from,
             @SerializedName("change_count") long changeCount,
             List<Types.RuleChange> changes,
-            List<String> notices) {
+            List<String> notices,
+            JsonElement settings,
+            List<Types.RuleTableChange> tables,
+            List<Types.RuleWarning> warnings) {
         public Difference {
             changes = changes == null ? List.of() : changes;
             notices = notices == null ? List.of() : notices;
+            tables = tables == null ? List.of() : tables;
+            warnings = warnings == null ? List.of() : warnings;
         }
     }
 
@@ -548,7 +828,11 @@ public final class Types {
      * @param starsWithheld The stars that a limit or the ceiling had no room for.
      * @param void_ Its void, or null if no admin has undone it.
      * @param axis For a win: POW or TEC.
+     * @param blockedBy The ids of the reached limits that stop the whole reward.
+     * @param cardLimits The ids of the reached limits that take some cards out of the draw.
+     * @param maxStars The room under the limits on stars. Absent if there are none.
      * @param rank For a win: S, A, B, C or D.
+     * @param repriced What a correction has since made it worth, in place of stars.
      * @param textIds The game's own ids of the cards that this answer names, by number.
      */
     public record Duel(
@@ -566,9 +850,15 @@ public final class Types {
             @SerializedName("stars_withheld") long starsWithheld,
             @SerializedName("void") Types.Voiding void_,
             String axis,
+            @SerializedName("blocked_by") List<String> blockedBy,
+            @SerializedName("card_limits") List<String> cardLimits,
+            @SerializedName("max_stars") Long maxStars,
             String rank,
+            Types.RewardWorth repriced,
             @SerializedName("text_ids") Map<String, String> textIds) {
         public Duel {
+            blockedBy = blockedBy == null ? List.of() : blockedBy;
+            cardLimits = cardLimits == null ? List.of() : cardLimits;
             textIds = textIds == null ? Map.of() : textIds;
         }
     }
@@ -598,12 +888,52 @@ public final class Types {
     }
 
     /**
+     * @param ladder The ladder's id.
+     * @param season A month, or a week such as 2027-W03.
+     * @param endedAt When it ended.
+     * @param position The position of the commit that ended it.
+     * @param ranked How many players were ranked.
+     * @param items The first 1,000 of them, best first.
+     * @param textIds The game's own ids of the cards that this answer names, by number.
+     */
+    public record EndedSeason(
+            String ladder,
+            String season,
+            @SerializedName("ended_at") Instant endedAt,
+            long position,
+            long ranked,
+            List<Types.FinalPlace> items,
+            @SerializedName("text_ids") Map<String, String> textIds) {
+        public EndedSeason {
+            items = items == null ? List.of() : items;
+            textIds = textIds == null ? Map.of() : textIds;
+        }
+    }
+
+    /**
      * @param id A card's number, or in a pack's pick of a rarity, the rarity's id.
      * @param weight Its chance is this over the sum of the table's weights.
      */
     public record Entry(
             long id,
             long weight) {}
+
+    /**
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param merged The ids that were merged into the player, which are erased too.
+     * @param commitsInClear How many commits of format 1 still hold such data. Reads hide it, but exports and backups have it.
+     * @param notice What is left for the operator to do.
+     */
+    public record ErasePlayerResult(
+            String player,
+            List<String> merged,
+            @SerializedName("commits_in_clear") long commitsInClear,
+            String notice) {
+        public ErasePlayerResult {
+            merged = merged == null ? List.of() : merged;
+        }
+    }
 
     /**
      * @param receipt The id to void the exchange by.
@@ -660,6 +990,16 @@ public final class Types {
     }
 
     /**
+     * @param position The first commit of the message.
+     * @param cause What went wrong.
+     * @param status The HTTP status of the answer, if there was one.
+     */
+    public record Failure(
+            long position,
+            String cause,
+            Long status) {}
+
+    /**
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param pops How often the side reacted in time.
@@ -675,6 +1015,46 @@ public final class Types {
             @SerializedName("best_ms") Double bestMs,
             @SerializedName("failed_at_tick") Long failedAtTick,
             @SerializedName("mean_ms") Double meanMs) {}
+
+    /**
+     * @param rank The place on the ladder, from 1.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param name The display name now, or null if there is none.
+     * @param wins The season's counted matches that the player won.
+     * @param losses Those that they lost.
+     * @param draws The draws that were rated. Absent for none.
+     * @param prize What the player was paid for the rank. Absent if it has no prize.
+     * @param rating The Glicko-2 rating. Absent if there is none.
+     */
+    public record FinalPlace(
+            long rank,
+            String player,
+            String name,
+            long wins,
+            long losses,
+            Long draws,
+            Types.Lot prize,
+            Double rating) {}
+
+    /**
+     * @param rank The place on the ladder, from 1. No two players share one.
+     * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
+     * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
+     * @param wins The season's counted matches that the player won.
+     * @param losses Those that they lost.
+     * @param draws The draws that were rated. Absent for none.
+     * @param prize True if the rank wins a prize, which one of the next commits pays.
+     * @param ratingMilli The Glicko-2 rating, in thousandths. Absent if there is none.
+     */
+    public record FinalStanding(
+            long rank,
+            String player,
+            long wins,
+            long losses,
+            Long draws,
+            boolean prize,
+            @SerializedName("rating_milli") Long ratingMilli) {}
 
     /**
      * @param card The number of the card that was won, or null if none was.
@@ -724,7 +1104,7 @@ public final class Types {
      * @param streak How many matches in a row they have played on that address.
      * @param match The id of the match.
      * @param players Sides A and B.
-     * @param address A keyed hash of the IP address that they share.
+     * @param address A keyed hash of the IP address that they share. Empty once either player is erased.
      */
     public record Flag(
             long position,
@@ -781,13 +1161,25 @@ public final class Types {
     }
 
     /**
-     * @param items Whole matches first, then those by id, then those by name.
-     * @param more True if the limit left some out.
+     * @param items Whole matches first, then those by id, by the name's start, and by any of its words.
+     * @param more True if some may have been left out.
      */
     public record Found(
             List<Types.Listing> items,
             boolean more) {
         public Found {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The closest matches first, and among those the best ranks.
+     * @param more True if some may have been left out.
+     */
+    public record FoundStandings(
+            List<Types.Standing> items,
+            boolean more) {
+        public FoundStandings {
             items = items == null ? List.of() : items;
         }
     }
@@ -814,6 +1206,7 @@ public final class Types {
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param name The display name, or null if there is none.
+     * @param position The position of the commit that began it, which says who sent that.
      * @param seconds How long it lasted, or has lasted so far.
      * @param quits How often the player quit during it.
      * @param release Null while the freeze is in force.
@@ -828,6 +1221,7 @@ public final class Types {
     public record FreezeRecord(
             String player,
             String name,
+            long position,
             long seconds,
             long quits,
             Types.Release release,
@@ -948,6 +1342,18 @@ public final class Types {
             long bound) {}
 
     /**
+     * @param player The last player whom they reached.
+     * @param asset A currency's id, or card: and a card's number.
+     * @param traced How much reached the player, and was neither handed on nor taken back.
+     * @param balance How much of the asset the player has now. If it is less than traced, the rest was spent or is staked.
+     */
+    public record Holding(
+            String player,
+            String asset,
+            long traced,
+            long balance) {}
+
+    /**
      * @param traced How much of the amount is counted as traced.
      * @param depth 1 for a handover by the player at the start.
      * @param position The position of its commit in the log.
@@ -956,8 +1362,8 @@ public final class Types {
      * @param to The player who got it.
      * @param asset A currency's id, or card: and a card's number.
      * @param amount Copies of a card, or the smallest unit of a currency.
-     * @param kind trade, winnings, transfer, payment or void.
-     * @param cause The id of the trade, match, payment or correction.
+     * @param kind trade, winnings, transfer, payment, merge or void; or removal, for what was taken back.
+     * @param cause The id of the trade, match, payment, merge or correction.
      */
     public record Hop(
             long traced,
@@ -979,13 +1385,54 @@ public final class Types {
             String player) {}
 
     /**
+     * @param position The position of the commit that started it.
+     * @param sender The id of the key that started it, or root.
+     * @param startedAt When it was started.
+     * @param status An open job has steps left, and can be resumed.
+     * @param done How many steps have been taken, refused ones included.
+     * @param refused How many of those the rules refused.
+     * @param steppedAt When the last step was taken, or null before the first.
+     * @param job The job's name, which no other job ever has.
+     * @param kind The first word of its steps' commands, such as grant or void.
+     * @param reason Why it is done.
+     * @param steps How many steps it has.
+     * @param digest A hash of its steps, by which whoever resumes it knows that they have the same.
+     * @param cancelledReason Why it was given up, if it was.
+     * @param source Where its steps came from, such as a file or a search.
+     */
+    public record Job(
+            long position,
+            String sender,
+            @SerializedName("started_at") Instant startedAt,
+            String status,
+            long done,
+            long refused,
+            @SerializedName("stepped_at") Instant steppedAt,
+            String job,
+            String kind,
+            String reason,
+            long steps,
+            String digest,
+            @SerializedName("cancelled_reason") String cancelledReason,
+            String source) {}
+
+    /**
      * @param id Names the key in the log and in revoke-key. It is no secret.
      * @param name Who or what the key is for.
-     * @param role What the key may do.
+     * @param role A set of permissions, as list-roles has them.
      * @param hash SHA-256 of the key.
      * @param createdAt When it was created.
      * @param createdBy The id of the key that created it, or root.
-     * @param revokedAt When it was revoked, or null while it is in force.
+     * @param revokedAt When it was revoked or expired, or null while it is in force.
+     * @param lastUsedAt Its latest request of any kind, or null if none is known. It is not in the log, so a rebuild forgets
+     * it.
+     * @param dailyCap The most that the key and those that it makes can move in a day, by currency, and under cards for
+     * copies. What it leaves out cannot be moved.
+     * @param expiresAt When the key ends by itself. Absent if it does not.
+     * @param permissions All that the key may do: names of commands, and read, inspect, play, create-token or rebuild. Absent,
+     * it has those of its role.
+     * @param server The only game server that a server key may name. Absent, it may name any.
+     * @param usedToday How much of daily_cap is used. Absent if none.
      */
     public record Key(
             String id,
@@ -994,7 +1441,19 @@ public final class Types {
             String hash,
             @SerializedName("created_at") Instant createdAt,
             @SerializedName("created_by") String createdBy,
-            @SerializedName("revoked_at") Instant revokedAt) {}
+            @SerializedName("revoked_at") Instant revokedAt,
+            @SerializedName("last_used_at") Instant lastUsedAt,
+            @SerializedName("daily_cap") Map<String, Long> dailyCap,
+            @SerializedName("expires_at") Instant expiresAt,
+            List<String> permissions,
+            String server,
+            @SerializedName("used_today") Map<String, Long> usedToday) {
+        public Key {
+            dailyCap = dailyCap == null ? Map.of() : dailyCap;
+            permissions = permissions == null ? List.of() : permissions;
+            usedToday = usedToday == null ? Map.of() : usedToday;
+        }
+    }
 
     /**
      * @param code The refusal that a command would get.
@@ -1134,6 +1593,7 @@ public final class Types {
      * @param balances Each currency of which the player has some.
      * @param registeredAt When the ledger opened the account.
      * @param frozen True while a freeze is in force.
+     * @param banned True while a ban is in force.
      */
     public record Listing(
             String player,
@@ -1141,7 +1601,8 @@ public final class Types {
             long stars,
             Map<String, Long> balances,
             @SerializedName("registered_at") Instant registeredAt,
-            boolean frozen) {
+            boolean frozen,
+            boolean banned) {
         public Listing {
             balances = balances == null ? Map.of() : balances;
         }
@@ -1166,10 +1627,12 @@ public final class Types {
      * @param sender The id of the key that sent the command, or root, or ledger.
      * @param rules The rule-set version.
      * @param players The players whom its events name.
-     * @param events What happened, in order, as it is stored.
+     * @param events What happened, in order, as it is stored. Names, inventories and address hashes are in plain, or blank
+     * once erased.
      * @param previous The hash of the commit before, or 64 zeros for the first.
      * @param hash SHA-256 of the commit's stored header and of its events' hashes.
      * @param key The idempotency key. The ledger's own commits have none.
+     * @param reason The sender's own words. Absent if its events have none.
      * @param refusal The code, if the rules refused the command.
      * @param result The answer that the command got, less any API key.
      * @param servers The game servers that its events name.
@@ -1185,6 +1648,7 @@ public final class Types {
             String previous,
             String hash,
             String key,
+            String reason,
             String refusal,
             JsonElement result,
             List<String> servers) {
@@ -1192,6 +1656,22 @@ public final class Types {
             players = players == null ? List.of() : players;
             events = events == null ? List.of() : events;
             servers = servers == null ? List.of() : servers;
+        }
+    }
+
+    /**
+     * @param commands Every command's name, the ledger's own included.
+     * @param types Every event type, without its version.
+     * @param refusals Every refusal's code.
+     */
+    public record LogTerms(
+            List<String> commands,
+            List<String> types,
+            List<String> refusals) {
+        public LogTerms {
+            commands = commands == null ? List.of() : commands;
+            types = types == null ? List.of() : types;
+            refusals = refusals == null ? List.of() : refusals;
         }
     }
 
@@ -1363,6 +1843,59 @@ public final class Types {
             @SerializedName("mean_ms") Double meanMs,
             @SerializedName("mean_score") Double meanScore) {}
 
+    /**
+     * @param merge The id of the merge, which is the cause of its movements.
+     * @param createdAt The date of the new id's account afterwards: the earlier of the two.
+     * @param level The new id's level afterwards.
+     * @param snapshotsMoved How many snapshots are now to be restored to the new id.
+     * @param amounts The currencies that moved, stars included.
+     * @param copies All the copies of cards that moved.
+     * @param bound Those of them that are bound, and stay so.
+     * @param held Those under the resale hold, which ends when it would have.
+     * @param starterDeckReturned The copies of a second starter deck, which went back to &#64;starters.
+     * @param welcomePackReturned The same for a second welcome pack.
+     * @param ban The ban that the new id gets from the old one, if any.
+     * @param freeze The freeze that it gets, if any.
+     * @param textIds The game's own ids of the cards that this answer names, by number.
+     */
+    public record MergePlayerResult(
+            String merge,
+            @SerializedName("created_at") Instant createdAt,
+            long level,
+            @SerializedName("snapshots_moved") long snapshotsMoved,
+            Map<String, Long> amounts,
+            long copies,
+            long bound,
+            long held,
+            @SerializedName("starter_deck_returned") List<Integer> starterDeckReturned,
+            @SerializedName("welcome_pack_returned") List<Integer> welcomePackReturned,
+            Types.Ban ban,
+            Types.Freeze freeze,
+            @SerializedName("text_ids") Map<String, String> textIds) {
+        public MergePlayerResult {
+            amounts = amounts == null ? Map.of() : amounts;
+            starterDeckReturned = starterDeckReturned == null ? List.of() : starterDeckReturned;
+            welcomePackReturned = welcomePackReturned == null ? List.of() : welcomePackReturned;
+            textIds = textIds == null ? Map.of() : textIds;
+        }
+    }
+
+    /**
+     * @param from The old id.
+     * @param into The id that it was merged into.
+     * @param at When the two were merged.
+     * @param position The position of its commit in the log.
+     * @param sender The id of the key that merged them, or root.
+     * @param reason Why, in the staff member's words.
+     */
+    public record MergeRecord(
+            String from,
+            String into,
+            Instant at,
+            long position,
+            String sender,
+            String reason) {}
+
     /** @param items One for each mode in which the player has a result, in order of id. */
     public record ModeProfiles(
             List<Types.Profile> items) {
@@ -1434,7 +1967,7 @@ public final class Types {
     }
 
     /**
-     * @param rank Null if the player has no counted match in the season, or fewer than min_matches.
+     * @param rank Null if the player has no counted match in the season, has fewer than min_matches, or is banned.
      * @param items The player and their neighbours, best first. Empty without a rank.
      * @param ladder The ladder's id.
      * @param season A month, a week such as 2027-W03, or all.
@@ -1664,6 +2197,54 @@ public final class Types {
     /**
      * @param items The page's items, in the order of the list.
      * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
+    public record PageBanRecord(
+            List<Types.BanRecord> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageBanRecord {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
+    public record PageCorrectedPlayer(
+            List<Types.CorrectedPlayer> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageCorrectedPlayer {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
+    public record PageCorrection(
+            List<Types.Correction> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageCorrection {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
+    public record PageDelivery(
+            List<Types.Delivery> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageDelivery {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
      * @param textIds The game's own ids of the cards that this answer names, by number.
      */
     public record PageDuel(
@@ -1767,6 +2348,18 @@ public final class Types {
      * @param items The page's items, in the order of the list.
      * @param nextCursor Send it as cursor to get the next page. Null on the last.
      */
+    public record PageJob(
+            List<Types.Job> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageJob {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
     public record PageKey(
             List<Types.Key> items,
             @SerializedName("next_cursor") String nextCursor) {
@@ -1799,6 +2392,18 @@ public final class Types {
         public PageMatch {
             items = items == null ? List.of() : items;
             textIds = textIds == null ? Map.of() : textIds;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
+    public record PageMergeRecord(
+            List<Types.MergeRecord> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageMergeRecord {
+            items = items == null ? List.of() : items;
         }
     }
 
@@ -1848,6 +2453,18 @@ public final class Types {
      * @param items The page's items, in the order of the list.
      * @param nextCursor Send it as cursor to get the next page. Null on the last.
      */
+    public record PageRefusedStep(
+            List<Types.RefusedStep> items,
+            @SerializedName("next_cursor") String nextCursor) {
+        public PageRefusedStep {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     */
     public record PageRival(
             List<Types.Rival> items,
             @SerializedName("next_cursor") String nextCursor) {
@@ -1889,13 +2506,29 @@ public final class Types {
      * @param given The value that went from the one to the other.
      * @param returned The value that came back.
      * @param exchanges The trades, wagers, transfers, payments and voids between them.
+     * @param givenGoods What given is the value of.
+     * @param returnedGoods What returned is the value of.
      */
     public record Pair(
             String from,
             String to,
             long given,
             long returned,
-            long exchanges) {}
+            long exchanges,
+            @SerializedName("given_goods") Types.Passed givenGoods,
+            @SerializedName("returned_goods") Types.Passed returnedGoods) {}
+
+    /**
+     * @param amounts How much of each currency, by its id.
+     * @param cards How many copies of cards.
+     */
+    public record Passed(
+            Map<String, Long> amounts,
+            Long cards) {
+        public Passed {
+            amounts = amounts == null ? Map.of() : amounts;
+        }
+    }
 
     /**
      * @param payment The cause of the movement.
@@ -1944,6 +2577,28 @@ public final class Types {
     public record Permissions(
             boolean freeze,
             @SerializedName("freeze_bypass") boolean freezeBypass) {}
+
+    /**
+     * @param secret The key itself, in base64.
+     * @param player The id of the player whose data the key opens.
+     * @param id Tells the key from the player's others.
+     */
+    public record PersonalKey(
+            byte[] secret,
+            String player,
+            String id) {}
+
+    /**
+     * @param items The keys that the commits up to reached were the first to need, but for those of erased players.
+     * @param reached The last position that was looked at. Send it as after, until it is that of the export's end.
+     */
+    public record PersonalKeys(
+            List<Types.PersonalKey> items,
+            long reached) {
+        public PersonalKeys {
+            items = items == null ? List.of() : items;
+        }
+    }
 
     /**
      * @param table What could be picked, in order of id.
@@ -2004,14 +2659,19 @@ public final class Types {
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param name The latest display name, whatever as_of says.
      * @param registeredAt When the ledger opened the account.
-     * @param createdAt The account's date, which for an imported player is before registered_at.
+     * @param createdAt The account's date, which an import or a merge can put before registered_at.
      * @param stars The stars that can be spent.
      * @param staked The stars that are in escrow.
      * @param level It follows from the opponents beaten in the story, and from match wins.
      * @param freeze The freeze in force, or null.
      * @param activity What keeps the player busy, or null if they are free.
      * @param balances Every currency of the rule set, and any other that the player has some of.
+     * @param standing A merged or erased account is closed for good.
      * @param awaitingStyle True while the starter deck waits for choose-style.
+     * @param ban The ban in force, if there is one.
+     * @param closed How the account was closed, if it was.
+     * @param debts What the player owes after a correction, by currency id. Their income repays it.
+     * @param mergedInto For a merged account, the id that the player has now.
      */
     public record Player(
             String player,
@@ -2024,11 +2684,44 @@ public final class Types {
             Types.Freeze freeze,
             Types.Activity activity,
             Map<String, Long> balances,
-            @SerializedName("awaiting_style") boolean awaitingStyle) {
+            String standing,
+            @SerializedName("awaiting_style") boolean awaitingStyle,
+            Types.Ban ban,
+            Types.Closure closed,
+            Map<String, Long> debts,
+            @SerializedName("merged_into") String mergedInto) {
         public Player {
             balances = balances == null ? Map.of() : balances;
+            debts = debts == null ? Map.of() : debts;
         }
     }
+
+    /**
+     * @param ids The player's id, and then each id that was merged into it.
+     * @param items The page's items, in the order of the list.
+     * @param nextCursor Send it as cursor to get the next page. Null on the last.
+     * @param account The account now, as get-player has it. On the first page only.
+     * @param cards The cards now, as get-cards has them. On the first page only.
+     */
+    public record PlayerData(
+            List<String> ids,
+            List<Types.PlayerRecord> items,
+            @SerializedName("next_cursor") String nextCursor,
+            JsonElement account,
+            JsonElement cards) {
+        public PlayerData {
+            ids = ids == null ? List.of() : ids;
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param type The event's type, with its version.
+     * @param data Its fields. Another player's id reads (another player).
+     */
+    public record PlayerEvent(
+            String type,
+            JsonElement data) {}
 
     /**
      * @param exchange The id of the rule set's exchange.
@@ -2080,6 +2773,7 @@ public final class Types {
      * @param snapshots What no server has restored yet, newest first.
      * @param registered True if the player was new, and has been registered as by register-player.
      * @param awaitingStyle True on every join until choose-style has dealt the starter deck.
+     * @param ban Set if the player is banned. The game decides whether they may stay.
      * @param cards The starter deck, if this join dealt one.
      * @param draw The id of that deal's receipt.
      * @param ignored True if a later join is known, its leave came first, or its server has ended.
@@ -2092,6 +2786,7 @@ public final class Types {
             List<Types.Snapshot> snapshots,
             boolean registered,
             @SerializedName("awaiting_style") boolean awaitingStyle,
+            Types.Ban ban,
             List<Integer> cards,
             String draw,
             boolean ignored,
@@ -2132,6 +2827,24 @@ public final class Types {
             @SerializedName("open_until") Instant openUntil) {
         public PlayerPacks {
             items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param position The commit's number in the log, from 1.
+     * @param at When it was decided, by the realm's clock.
+     * @param command A command's name, or one of the ledger's own, such as expire.
+     * @param events Its events that name the player, in order.
+     * @param key The idempotency key. Absent if the commit also names another player.
+     */
+    public record PlayerRecord(
+            long position,
+            Instant at,
+            String command,
+            List<Types.PlayerEvent> events,
+            String key) {
+        public PlayerRecord {
+            events = events == null ? List.of() : events;
         }
     }
 
@@ -2196,7 +2909,8 @@ public final class Types {
      * @param publishedAt When it became the current version.
      * @param publishedBy The id of the key, or root.
      * @param changeCount How many values differ from the version before.
-     * @param digest For admins and auditors only, since it could confirm a guess at a shop password.
+     * @param digest For staff only, since it could confirm a guess at a shop password.
+     * @param sameAs The first version with the same rule set, as after a rollback. Absent if this is the first.
      */
     public record Publication(
             long version,
@@ -2204,42 +2918,52 @@ public final class Types {
             @SerializedName("published_at") Instant publishedAt,
             @SerializedName("published_by") String publishedBy,
             @SerializedName("change_count") long changeCount,
-            String digest) {}
+            String digest,
+            @SerializedName("same_as") Long sameAs) {}
 
     /**
      * @param version The number of the version that is now current.
      * @param digest SHA-256 of the rule set's canonical JSON, in hex.
+     * @param effectiveAt Set if the rule set waits until then. Its digest is then not that of version.
      * @param notices Files that were not UTF-8, unread columns, and dropped currencies that players hold.
+     * @param warnings The settings that cannot work, up to 100.
      */
     public record PublishRulesResult(
             long version,
             String digest,
-            List<String> notices) {
+            @SerializedName("effective_at") Instant effectiveAt,
+            List<String> notices,
+            List<Types.RuleWarning> warnings) {
         public PublishRulesResult {
             notices = notices == null ? List.of() : notices;
+            warnings = warnings == null ? List.of() : warnings;
         }
     }
 
     /**
      * @param changes The first 1,000 differences from the version before.
      * @param rules The rule set, with its defaults filled in.
+     * @param timezone The IANA name of its zone. An old rule set may spell that otherwise, such as America//Lima.
      * @param version The version's number, from 1.
      * @param position The position of its commit in the log.
      * @param publishedAt When it became the current version.
      * @param publishedBy The id of the key, or root.
      * @param changeCount How many values differ from the version before.
-     * @param digest For admins and auditors only, since it could confirm a guess at a shop password.
+     * @param digest For staff only, since it could confirm a guess at a shop password.
+     * @param sameAs The first version with the same rule set, as after a rollback. Absent if this is the first.
      * @param textIds The game's own ids of the cards that this answer names, by number.
      */
     public record PublishedRules(
             List<Types.RuleChange> changes,
             Types.RuleSet rules,
+            String timezone,
             long version,
             long position,
             @SerializedName("published_at") Instant publishedAt,
             @SerializedName("published_by") String publishedBy,
             @SerializedName("change_count") long changeCount,
             String digest,
+            @SerializedName("same_as") Long sameAs,
             @SerializedName("text_ids") Map<String, String> textIds) {
         public PublishedRules {
             changes = changes == null ? List.of() : changes;
@@ -2342,6 +3066,18 @@ public final class Types {
             Types.Rating after) {}
 
     /**
+     * @param now The time by the ledger's clock.
+     * @param timezone The IANA zone in which hours, days, weeks and seasons are counted.
+     * @param season The current season: a month, a week such as 2027-W03, or all.
+     * @param resets When the limits, quotas and budgets of each window next start again.
+     */
+    public record RealmCalendar(
+            Instant now,
+            String timezone,
+            String season,
+            Types.Resets resets) {}
+
+    /**
      * @param log The name of the store that has the log.
      * @param format The format that the log has reached.
      * @param writing True if this node is the realm's writer.
@@ -2386,15 +3122,18 @@ public final class Types {
      * @param kind What the draw is for.
      * @param commitment SHA-256 of the draw's secret.
      * @param committedAt Null for a starter deck, and for the random wager of a start-match: they have no earlier commitment.
+     * @param axis For a duel that was won, the axis that the game reported.
+     * @param blockedBy For a win that paid nothing, the ids of the limits that were reached.
      * @param guarantee The pack had to hold a card of this rarity or a better one.
      * @param guaranteed The cards of a starter deck that were not drawn.
-     * @param odds The pool and adjustments that made the table.
+     * @param odds The pool and adjustments that made the table, or that left it empty.
      * @param opponent For a duel, the opponent's number.
      * @param outcome How it ended. A starter deck has none.
      * @param pack The id of a shop pack.
      * @param picks The choices, in order. Absent until the draw is over, and empty if nothing was drawn.
      * @param pity For an opened pack that has a pity, the counter that applied.
      * @param playerSeed What the player added, or empty. Absent until the draw is over.
+     * @param rank For a duel that was won, the rank that the game reported.
      * @param rarities The name of each id of a rarity. It is left out of a pack with the usual three, and no guarantee or
      * pity.
      * @param revealedAt When the secret became known. Absent until the draw is over.
@@ -2402,12 +3141,15 @@ public final class Types {
      * @param secret The secret, in hex. Absent until the draw is over.
      * @param style For a starter deck, the id of its style.
      * @param textIds The game's own ids of the cards that this answer names, by number.
+     * @param voidedAt When the duel was voided, if it was. That does not change its draw.
      */
     public record Receipt(
             String draw,
             String kind,
             String commitment,
             @SerializedName("committed_at") Instant committedAt,
+            String axis,
+            @SerializedName("blocked_by") List<String> blockedBy,
             String guarantee,
             List<Integer> guaranteed,
             Types.Odds odds,
@@ -2417,13 +3159,16 @@ public final class Types {
             List<Types.Pick> picks,
             Types.ReceiptPity pity,
             @SerializedName("player_seed") String playerSeed,
+            String rank,
             List<String> rarities,
             @SerializedName("revealed_at") Instant revealedAt,
             Long rules,
             String secret,
             String style,
-            @SerializedName("text_ids") Map<String, String> textIds) {
+            @SerializedName("text_ids") Map<String, String> textIds,
+            @SerializedName("voided_at") Instant voidedAt) {
         public Receipt {
+            blockedBy = blockedBy == null ? List.of() : blockedBy;
             guaranteed = guaranteed == null ? List.of() : guaranteed;
             picks = picks == null ? List.of() : picks;
             rarities = rarities == null ? List.of() : rarities;
@@ -2476,6 +3221,18 @@ public final class Types {
     }
 
     /**
+     * @param step The step's number, from 1.
+     * @param position The position of the commit that recorded the refusal.
+     * @param code The refusal's stable code, such as unknown_player.
+     * @param detail The cause, for people.
+     */
+    public record RefusedStep(
+            long step,
+            long position,
+            String code,
+            String detail) {}
+
+    /**
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param cards The starter deck: guaranteed cards first, then the others in draw order.
@@ -2500,6 +3257,7 @@ public final class Types {
     }
 
     /**
+     * @param position The position of the commit that ended it.
      * @param at When the freeze ended.
      * @param staff Null for the console, or if the freeze ran out.
      * @param server Where the order was given, or if it ran out, where it began.
@@ -2507,11 +3265,28 @@ public final class Types {
      * @param reason The words of whoever released the player, if they gave any.
      */
     public record Release(
+            long position,
             Instant at,
             String staff,
             String server,
             boolean expired,
             String reason) {}
+
+    /** @param was What the counter showed before. */
+    public record ResetCounterResult(
+            long was) {}
+
+    /**
+     * @param hour The start of the next hour.
+     * @param day The start of the next day.
+     * @param week The start of the next Monday.
+     * @param season The start of the next season, or null if the game has no seasons.
+     */
+    public record Resets(
+            Instant hour,
+            Instant day,
+            Instant week,
+            Instant season) {}
 
     /**
      * @param ending How the match ended.
@@ -2537,9 +3312,66 @@ public final class Types {
         }
     }
 
-    /** @param id The id of the key that was revoked. */
+    /** @param after The commits after this position are sent. */
+    public record ResumeWebhookResult(
+            long after) {}
+
+    /**
+     * @param id The id of the key that was revoked.
+     * @param descendants The ids of the keys that ended with it. Absent unless that was asked for.
+     */
     public record RevokeKeyResult(
-            String id) {}
+            String id,
+            List<String> descendants) {
+        public RevokeKeyResult {
+            descendants = descendants == null ? List.of() : descendants;
+        }
+    }
+
+    /**
+     * @param reward The id of the duel, award or receipt.
+     * @param kind What earned it.
+     * @param at When it was earned.
+     * @param was What it has been worth until now.
+     * @param now What it should have been worth.
+     * @param budgeted The currencies that the exchange's budget counted.
+     * @param card The card that a duel gave, which stays.
+     * @param exchange The id of the rule set's exchange.
+     * @param rarity The rarity that the card had then.
+     * @param uses The uses that the exchange's limit counted.
+     */
+    public record RewardChange(
+            String reward,
+            String kind,
+            Instant at,
+            Types.RewardWorth was,
+            Types.RewardWorth now,
+            List<String> budgeted,
+            Integer card,
+            String exchange,
+            String rarity,
+            Long uses) {
+        public RewardChange {
+            budgeted = budgeted == null ? List.of() : budgeted;
+        }
+    }
+
+    /**
+     * @param amounts The other currencies that it gives.
+     * @param blocked True if the rules allow no reward, so that it counts for no limit.
+     * @param price What an exchange takes, stars included.
+     * @param stars The stars that it gives.
+     */
+    public record RewardWorth(
+            Map<String, Long> amounts,
+            boolean blocked,
+            Map<String, Long> price,
+            Long stars) {
+        public RewardWorth {
+            amounts = amounts == null ? Map.of() : amounts;
+            price = price == null ? Map.of() : price;
+        }
+    }
 
     /**
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
@@ -2557,6 +3389,29 @@ public final class Types {
             String busy,
             boolean hidden,
             String reason) {}
+
+    /** @param items Every role. */
+    public record RoleList(
+            List<Types.RolePermissions> items) {
+        public RoleList {
+            items = items == null ? List.of() : items;
+        }
+    }
+
+    /**
+     * @param role Its name, as create-key takes it.
+     * @param permissions All that it allows, with none standing for others.
+     * @param extras What a key of the role has only if its permissions name it.
+     */
+    public record RolePermissions(
+            String role,
+            List<String> permissions,
+            List<String> extras) {
+        public RolePermissions {
+            permissions = permissions == null ? List.of() : permissions;
+            extras = extras == null ? List.of() : extras;
+        }
+    }
 
     /**
      * @param attempt Its number in the match, from 1.
@@ -2598,7 +3453,7 @@ public final class Types {
      * @param rarity One of the game's rarities.
      * @param obtainable False if no drop, pack, shop, prize or exchange gives it.
      * @param costAmounts Its price in other currencies, which is paid as well.
-     * @param password The eight digits that buy it, if any. For admins and auditors only.
+     * @param password The eight digits that buy it, if any. For staff only.
      * @param starCost Its price in stars. Absent if it has none.
      * @param textId The game's own id of the card, if that is not a number.
      * @param textIds The game's own ids of the cards that this answer names, by number.
@@ -2771,12 +3626,13 @@ public final class Types {
      * @param rating With none it orders by wins, and with glicko2 by rating.
      * @param minTurns A match of fewer turns does not count.
      * @param minSeconds A match of fewer seconds does not count.
-     * @param sameIpStreak The matches in a row on one address that flag a pair, or 0 for never.
+     * @param sameIpStreak The matches in a row on one address that flag a pair. 0 for never, or if hidden.
      * @param queueOnly True if matches from challenges do not count.
      * @param requireReplay True if matches without a replay do not count.
      * @param idlePeriod Deviation grows for each whole period of this length without a match.
      * @param minMatches The counted matches that a player needs in a season to be ranked.
      * @param pairWinsPerDay The most counted wins between two players in a day. Absent for no cap.
+     * @param prizes What the best ranks get when a season ends, from the first rank down.
      * @param rateDraws True if a match that is played to a draw counts, as half a win.
      */
     public record RuleLadder(
@@ -2790,7 +3646,31 @@ public final class Types {
             @SerializedName("idle_period") String idlePeriod,
             @SerializedName("min_matches") Long minMatches,
             @SerializedName("pair_wins_per_day") Long pairWinsPerDay,
-            @SerializedName("rate_draws") boolean rateDraws) {}
+            List<Types.RuleLadderPrize> prizes,
+            @SerializedName("rate_draws") boolean rateDraws) {
+        public RuleLadder {
+            prizes = prizes == null ? List.of() : prizes;
+        }
+    }
+
+    /**
+     * @param fromRank The best rank that gets it, from 1.
+     * @param toRank The last rank that gets it, up to 1,000.
+     * @param amounts The other currencies that it pays, by id.
+     * @param cards The cards that it gives, with a number for each copy.
+     * @param stars The stars that it pays.
+     */
+    public record RuleLadderPrize(
+            @SerializedName("from_rank") long fromRank,
+            @SerializedName("to_rank") long toRank,
+            Map<String, Long> amounts,
+            List<Integer> cards,
+            Long stars) {
+        public RuleLadderPrize {
+            amounts = amounts == null ? Map.of() : amounts;
+            cards = cards == null ? List.of() : cards;
+        }
+    }
 
     /** @param onlineWinsPerLevel The counted match wins that add one level. */
     public record RuleLevel(
@@ -2994,6 +3874,7 @@ public final class Types {
      * @param events The live events, with their prizes.
      * @param exchanges The rules by which players pay some things and get others.
      * @param freeze What servers apply to a frozen player. Absent if freezes are off.
+     * @param hidden The settings that are emptied for a reader without a key.
      * @param ladders The rankings that matches can count for.
      * @param level How match wins add to a level. Absent if they do not.
      * @param limits The caps on what a player wins in a period.
@@ -3018,6 +3899,7 @@ public final class Types {
             List<Types.RuleLiveEvent> events,
             List<Types.RuleExchange> exchanges,
             Types.RuleFreeze freeze,
+            List<String> hidden,
             List<Types.RuleLadder> ladders,
             Types.RuleLevel level,
             List<Types.RuleLimit> limits,
@@ -3035,11 +3917,20 @@ public final class Types {
             currencies = currencies == null ? List.of() : currencies;
             events = events == null ? List.of() : events;
             exchanges = exchanges == null ? List.of() : exchanges;
+            hidden = hidden == null ? List.of() : hidden;
             ladders = ladders == null ? List.of() : ladders;
             limits = limits == null ? List.of() : limits;
             rarities = rarities == null ? List.of() : rarities;
         }
     }
+
+    /**
+     * @param version The version that the settings are of.
+     * @param settings The keys of rules.yaml, with the defaults filled in.
+     */
+    public record RuleSettings(
+            long version,
+            JsonElement settings) {}
 
     /**
      * @param passwords True if a card is sold to whoever gives its password.
@@ -3167,6 +4058,24 @@ public final class Types {
     }
 
     /**
+     * @param table The table.
+     * @param kind What happened to the rows.
+     * @param count How many rows there are, listed or not.
+     * @param rows The first 1,000 of them.
+     * @param column What changed in them. Absent for rows that were added or removed.
+     */
+    public record RuleTableChange(
+            String table,
+            String kind,
+            long count,
+            List<Types.RuleChange> rows,
+            String column) {
+        public RuleTableChange {
+            rows = rows == null ? List.of() : rows;
+        }
+    }
+
+    /**
      * @param dominatedAt The season's earlier wins from which the tier is dominated, if set.
      * @param repeatedAt The season's earlier wins from which the tier is repeated, if set.
      */
@@ -3216,6 +4125,16 @@ public final class Types {
             feeAmounts = feeAmounts == null ? Map.of() : feeAmounts;
         }
     }
+
+    /**
+     * @param code What kind of mistake it may be.
+     * @param message What will happen, for people.
+     * @param path The setting, as a change names it.
+     */
+    public record RuleWarning(
+            String code,
+            String message,
+            String path) {}
 
     /**
      * @param card The card's number.
@@ -3286,6 +4205,14 @@ public final class Types {
             Long draws,
             Double rating) {}
 
+    /** @param names By the key's id, revoked or not. An id that is no key of the realm is left out. */
+    public record SenderNames(
+            Map<String, String> names) {
+        public SenderNames {
+            names = names == null ? Map.of() : names;
+        }
+    }
+
     /** @param players How many players were taken off the server. */
     public record ServerResetResult(
             long players) {}
@@ -3321,7 +4248,7 @@ public final class Types {
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server The game server that stored it.
      * @param with The id of the freeze, match or training session.
-     * @param data What to give back, in the game's own JSON.
+     * @param data What to give back, in the game's own JSON. Null once it is erased.
      */
     public record Snapshot(
             String snapshot,
@@ -3329,6 +4256,23 @@ public final class Types {
             String server,
             String with,
             JsonElement data) {}
+
+    /**
+     * @param source duel, prize, or exchange: and its id.
+     * @param rewards How many change their worth.
+     * @param less The excess of those that paid too much.
+     * @param more What those that paid too little are short, by currency id.
+     */
+    public record SourceTotal(
+            String source,
+            long rewards,
+            Map<String, Long> less,
+            Map<String, Long> more) {
+        public SourceTotal {
+            less = less == null ? Map.of() : less;
+            more = more == null ? Map.of() : more;
+        }
+    }
 
     /**
      * @param kind Whether stars or a card is staked, and how it is picked.
@@ -3510,7 +4454,10 @@ public final class Types {
      * @param player Where the trace starts.
      * @param hops Oldest first.
      * @param pairs The pairs on those hops whose exchanges run one way, largest first.
+     * @param takenBack The voids and removals that took some of it out of play, oldest first. Their to is a system account.
+     * @param holders Where the trail ends, by player and asset.
      * @param cutBy The bounds that cut the trace short: depth, limit, players or movements. It is empty if none did.
+     * @param earlierHops How many hops of a duel's reward came before the period. They are followed, and not listed.
      * @param reward What the duel gave, for a trace from a duel.
      * @param textIds The game's own ids of the cards that this answer names, by number.
      */
@@ -3518,12 +4465,17 @@ public final class Types {
             String player,
             List<Types.Hop> hops,
             List<Types.Pair> pairs,
+            @SerializedName("taken_back") List<Types.Hop> takenBack,
+            List<Types.Holding> holders,
             @SerializedName("cut_by") List<String> cutBy,
+            @SerializedName("earlier_hops") Long earlierHops,
             List<Types.Balance> reward,
             @SerializedName("text_ids") Map<String, String> textIds) {
         public Trace {
             hops = hops == null ? List.of() : hops;
             pairs = pairs == null ? List.of() : pairs;
+            takenBack = takenBack == null ? List.of() : takenBack;
+            holders = holders == null ? List.of() : holders;
             cutBy = cutBy == null ? List.of() : cutBy;
             reward = reward == null ? List.of() : reward;
             textIds = textIds == null ? Map.of() : textIds;
@@ -3603,6 +4555,24 @@ public final class Types {
             long to) {}
 
     /**
+     * @param job A name for start-job, which no earlier job has.
+     * @param kind It is void.
+     * @param source The player and the period, in words.
+     * @param digest SHA-256 of the steps, in hex.
+     * @param steps One for each result that is not void yet, newest first.
+     */
+    public record VoidPlan(
+            String job,
+            String kind,
+            String source,
+            String digest,
+            List<Types.VoidStep> steps) {
+        public VoidPlan {
+            steps = steps == null ? List.of() : steps;
+        }
+    }
+
+    /**
      * @param movements The movements of stars and cards that undid it.
      * @param shortfalls What could not be taken back.
      * @param withheld What a ceiling had no room for.
@@ -3623,6 +4593,28 @@ public final class Types {
             textIds = textIds == null ? Map.of() : textIds;
         }
     }
+
+    /**
+     * @param name It is void-match.
+     * @param body Send it with reason, job and step.
+     * @param opponent The other player.
+     * @param outcome The result for the player.
+     * @param endedAt When the match ended.
+     */
+    public record VoidStep(
+            String name,
+            Types.VoidStepBody body,
+            String opponent,
+            String outcome,
+            @SerializedName("ended_at") Instant endedAt) {}
+
+    /**
+     * @param match The id of the match.
+     * @param takeWhatIsLeft As the plan was asked for.
+     */
+    public record VoidStepBody(
+            String match,
+            @SerializedName("take_what_is_left") boolean takeWhatIsLeft) {}
 
     /**
      * @param position The position of its commit in the log.
@@ -3654,4 +4646,95 @@ public final class Types {
     public record Wager(
             String kind,
             Long stars) {}
+
+    /** @param waiting The rule set that is waiting, or null if there is none. */
+    public record WaitingRules(
+            Types.WaitingVersion waiting) {}
+
+    /**
+     * @param digest SHA-256 of the rule set's canonical JSON, in hex.
+     * @param effectiveAt When it becomes the current version.
+     * @param basedOn The version that it will follow, which is the current one.
+     * @param position The position of the commit that scheduled it.
+     * @param at When it was scheduled.
+     * @param sender The id of the key that scheduled it, or root.
+     * @param changeCount How many values differ from the current version.
+     * @param changes The first 1,000 of those.
+     */
+    public record WaitingVersion(
+            String digest,
+            @SerializedName("effective_at") Instant effectiveAt,
+            @SerializedName("based_on") long basedOn,
+            long position,
+            Instant at,
+            String sender,
+            @SerializedName("change_count") long changeCount,
+            List<Types.RuleChange> changes) {
+        public WaitingVersion {
+            changes = changes == null ? List.of() : changes;
+        }
+    }
+
+    /**
+     * @param webhook The webhook's id.
+     * @param createdAt When it was created.
+     * @param createdBy The id of the key that created it, or root.
+     * @param through The position that it had reached at its last report.
+     * @param failures The attempts that have failed since one succeeded, or since it was resumed.
+     * @param name Who or what the webhook is for.
+     * @param origin The scheme, host and port of the receiver's URL. The rest of it is a secret.
+     * @param format The shape of the messages.
+     * @param topics A commit is sent if it has an event of one of these topics.
+     * @param paused Why it sends nothing. Absent while it sends.
+     * @param staff True if the receiver sees commits as an auditor does, and not as a game server.
+     */
+    public record Webhook(
+            String webhook,
+            @SerializedName("created_at") Instant createdAt,
+            @SerializedName("created_by") String createdBy,
+            long through,
+            long failures,
+            String name,
+            String origin,
+            String format,
+            List<String> topics,
+            String paused,
+            boolean staff) {
+        public Webhook {
+            topics = topics == null ? List.of() : topics;
+        }
+    }
+
+    /**
+     * @param items Every webhook of the realm, oldest first.
+     * @param topics The topics that a webhook can have.
+     */
+    public record WebhookList(
+            List<Types.Webhook> items,
+            List<Types.WebhookTopic> topics) {
+        public WebhookList {
+            items = items == null ? List.of() : items;
+            topics = topics == null ? List.of() : topics;
+        }
+    }
+
+    /**
+     * @param webhook The webhook's id.
+     * @param secret The signing secret, which is never stored. Empty in a replay to another key.
+     */
+    public record WebhookSecret(
+            String webhook,
+            String secret) {}
+
+    /**
+     * @param topic The topic's name.
+     * @param staff True if only a webhook with staff can have it.
+     */
+    public record WebhookTopic(
+            String topic,
+            boolean staff) {}
+
+    /** @param digest The digest of the rule set that was withdrawn. */
+    public record WithdrawRulesResult(
+            String digest) {}
 }
