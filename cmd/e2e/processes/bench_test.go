@@ -41,6 +41,36 @@ func TestBenchCountsWhatTheLogHolds(t *testing.T) {
 	p.Get("/v1/realms").OK().Has(`items.#(realm=="main").position`, "1")
 }
 
+func TestBenchPlaysAWholeGameWithPlayersWhoComeAndLapse(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	p := s.serve("--test-clock", "2027-01-28T12:00:00Z")
+	s = s.at(p)
+	first := s.bench("play", "--players", "30", "--days", "4", "--duration", "1h")[0]
+	second := s.bench("play", "--players", "30", "--days", "2", "--duration", "1h")[0]
+	// The second run goes on with the players of the first, but for those who have lapsed.
+	if first.Played.Visits != 120 || first.Played.NewPlayers <= 30 || second.Played.NewPlayers == 0 || second.Played.NewPlayers > 15 {
+		t.Errorf("%+v, and then %+v", first.Played, second.Played)
+	}
+	p.Get("/v1/realms").OK().Has(`items.#(realm=="bench").now`, `"2027-02-03T12:00:00Z"`)
+	s.ok("export", "--realm", bench.Realm, "--output", "bench.jsonl")
+	s.ok("verify", "bench.jsonl")
+	log := s.ok("export", "--realm", bench.Realm)
+	contains(t, log, "DuelEnded", `"kind":"welcome"`, `"pack":"driftwood"`, "bench-top-up", "TradeSettled", "SeasonEnded", `"expired"`)
+	for part, want := range map[string]int64{
+		`"command":"player-left"`: 180, `"command":"finish-match"`: 90,
+		"PlayerRegistered": first.Played.NewPlayers + second.Played.NewPlayers,
+		"CommandRefused":   first.Played.Refused + second.Played.Refused,
+	} {
+		if got := int64(strings.Count(log, part)); got != want {
+			t.Errorf("the log has %d of %s, and should have %d", got, part, want)
+		}
+	}
+	if first.Played.Refused > first.Count/20 {
+		t.Errorf("%d of %d commands were refused", first.Played.Refused, first.Count)
+	}
+}
+
 func TestBenchRefusesWhatItCannotMeasure(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
@@ -51,13 +81,16 @@ func TestBenchRefusesWhatItCannotMeasure(t *testing.T) {
 		"the works are transfers":                    {"transfer"},
 		"--players must be from 2":                   {"--players", "1"},
 		"--duration must be above 0":                 {"--duration", "0s"},
+		"play needs the clock of serve --test-clock": {"play"},
+		"--days is for the work play alone":          {"--days", "3"},
+		"--days must be from 1":                      {"play", "--days", "-1"},
 		"place needs a rule set with a ladder":       {"place", "--realm", "bench-small", "--rules", rules},
 	} {
 		contains(t, s.fails(append([]string{"bench"}, args...)...), want)
 	}
 	contains(t, s.fails("bench", "--realm", "bench-small", "--rules", rules), "has its rules already")
 	table := s.ok("bench", "--realm", "bench-small", "--players", "4", "--count", "1", "--rate", "100")
-	if lines := strings.Count(table, "\n"); lines != len(bench.Works) || strings.Contains(table, "place") {
-		t.Errorf("want a heading and every work but place:\n%s", table)
+	if lines := strings.Count(table, "\n"); lines != len(bench.Works)-1 || strings.Contains(table, "place") {
+		t.Errorf("want a heading and every work but place and play:\n%s", table)
 	}
 }

@@ -17,86 +17,106 @@ import (
 
 	"starledger/cmd/e2e/ledgertest"
 	"starledger/cmd/internal/bench"
-	"starledger/commands"
 )
 
-var scalePlayers = flag.Int("players", 1_000_000, "the players of the scale benchmark at its large size")
+var (
+	scalePlayers = flag.Int("players", 1000, "how many players come each day in the scale benchmark")
+	scaleDays    = flag.Int("days", 60, "how many days the scale benchmark plays")
+)
 
-const commitsPerPlayer = 10
+// What the scale benchmark asks to be free. The disk must hold a second copy of the views, and write-ahead logs.
+const (
+	diskAtLeast, diskPerVisit     = 3 << 30, 60 << 10
+	memoryAtLeast, memoryPerVisit = 2 << 30, 1 << 10
+)
 
-// BenchmarkScale grows a realm from a tenth of its size to all of it, and measures what size changes.
+// BenchmarkScale grows a realm by play, and measures what its history changes and what a player's day costs.
 func BenchmarkScale(b *testing.B) {
+	if *scaleDays < 10 {
+		b.Fatal("-days must be at least 10")
+	}
+	needRoom(b, uint64(*scalePlayers)*uint64(*scaleDays))
 	for _, setup := range ledgertest.Setups[:2] {
 		b.Run(setup.String(), func(b *testing.B) {
 			log, views := setup.Prepare(b).URLs(b)
 			r := &grown{b: b, shell: newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views), database: views}
 			r.start()
-			r.bench("--rules", *benchRules, "--players", strconv.Itoa(*scalePlayers/10), "--count", "1", "player")
-			r.fill(*scalePlayers/10, commitsPerPlayer)
-			small := r.transferRate()
-			report(b, "small", figures{"per-second": small, "peak-MiB": r.peakMiB()})
-
-			for _, each := range []int{4, 7, commitsPerPlayer} {
-				r.fill(*scalePlayers, each)
-				report(b, fmt.Sprint("commits-", each**scalePlayers), figures{"peak-MiB": r.peakMiB()})
-			}
-			large := r.transferRate()
-			report(b, "large", figures{"per-second": large, "x-small": large / small, "peak-MiB": r.peakMiB()})
-			for _, read := range []string{"player", "movements", "place"} {
-				report(b, read, figuresOf(r.work(read)))
-			}
-			report(b, "mixed", figuresOf(r.work("mixed", "--rate", "1000")))
-			r.measureSnapshots(large / 2)
+			tenth := *scaleDays / 10
+			first := r.play("first-tenth", tenth, "--rules", *benchRules)
+			r.play("middle", *scaleDays-2*tenth)
+			last := r.play("last-tenth", tenth)
+			report(b, "whole", figures{
+				"accounts": r.accounts, "commits": r.position(), "last-x-first": last / first,
+				"commands/visit": r.commands / r.visits, "reads/visit": r.reads / r.visits,
+			})
+			r.measureRestarts()
 			r.measureStorage()
 
 			began := time.Now()
 			must(b, r.command(b.Context(), "rebuild", "--realm", bench.Realm).Run())
-			report(b, "rebuild", figures{"seconds": time.Since(began).Seconds(), "commits": r.position(), "peak-MiB": r.peakMiB()})
+			took := time.Since(began).Seconds()
+			report(b, "rebuild", figures{"seconds": took, "commits/s": r.position() / took, "peak-MiB": r.peakMiB()})
 		})
 	}
 }
 
-// grown is a server whose bench realm is being filled.
+// needRoom fails at once on a machine that would run out of disk or memory on the way.
+func needRoom(b *testing.B, visits uint64) {
+	var disk syscall.Statfs_t
+	must(b, syscall.Statfs(os.TempDir(), &disk))
+	if free, needed := disk.Bavail*uint64(disk.Bsize), diskAtLeast+visits*diskPerVisit; free < needed {
+		b.Fatalf("%s has %d MiB free, and this size needs %d; lower -players or -days, or set TMPDIR", os.TempDir(), free>>20, needed>>20)
+	}
+	memory, err := os.ReadFile("/proc/meminfo")
+	must(b, err)
+	kiB, err := strconv.ParseUint(captures(`MemAvailable:\s*(\d+) kB`, string(memory))[0], 10, 64)
+	must(b, err)
+	if free, needed := kiB<<10, memoryAtLeast+visits*memoryPerVisit; free < needed {
+		b.Fatalf("%d MiB of memory are free, and this size needs %d; lower -players or -days", free>>20, needed>>20)
+	}
+}
+
+// grown is a server whose bench realm is being played in.
 type grown struct {
 	shell
 	b        *testing.B
 	server   *process
 	database string
-	players  int
+	// These are the totals so far. A visit is one player's day.
+	accounts, visits, commands, reads float64
 }
 
 // start returns the seconds until the server has answered a command and a read.
 func (r *grown) start() float64 {
 	began := time.Now()
-	r.server = r.serve()
+	r.server = r.serve("--test-clock", "2027-01-01T12:00:00Z")
 	r.server.Ready()
 	r.shell = r.at(r.server)
-	if r.players > 0 {
+	if r.visits > 0 {
 		realm := r.server.In(bench.Realm)
-		realm.Grant("p0", 1)
-		realm.Stars("p0")
+		realm.Send("player-joined", `{"player":"late","server":"bench-0"}`).OK()
+		realm.Get("players/late").OK()
 	}
 	return time.Since(began).Seconds()
 }
 
-func (r *grown) work(args ...string) bench.Result {
-	return r.bench(append(args, "--players", strconv.Itoa(r.players))...)[0]
-}
-
-// transferRate is from one long run, which takes in snapshots and the key index's merges.
-func (r *grown) transferRate() float64 {
-	return r.work("transfers", "--duration", "45s").PerSecond
+// play reports some more days under a name, and returns their commands a second.
+func (r *grown) play(name string, days int, args ...string) float64 {
+	result := r.bench(append(args, "play", "--players", strconv.Itoa(*scalePlayers), "--days", strconv.Itoa(days), "--duration", "24h")...)[0]
+	r.accounts += float64(result.Played.NewPlayers)
+	r.visits += float64(result.Played.Visits)
+	r.commands += float64(result.Count)
+	r.reads += float64(result.Played.Reads)
+	all := figuresOf(result)
+	all["visits/s"] = float64(result.Played.Visits) / result.Seconds
+	all["refused"] = float64(result.Played.Refused)
+	all["peak-MiB"] = r.peakMiB()
+	report(r.b, name, all)
+	return result.PerSecond
 }
 
 func (r *grown) position() float64 {
 	return r.server.Get("/v1/realms").OK().Get(`items.#(realm=="bench").position`).Float()
-}
-
-// fill adds players, and then transfers until there are so many commits for each.
-func (r *grown) fill(players, each int) {
-	r.players = players
-	r.work("player", "--count", "1")
-	r.work("batches", "--duration", "24h", "--count", strconv.Itoa(max(1, players*each-int(r.position()))))
 }
 
 // peakMiB returns the server's largest resident size since the last call.
@@ -114,36 +134,26 @@ func (r *grown) number(text string) float64 {
 	return number
 }
 
-// measureSnapshots restarts from a snapshot, sends transfers while the next is taken,
-// and restarts after a crash that leaves nearly the most to replay.
-func (r *grown) measureSnapshots(rate float64) {
-	must(r.b, r.server.cmd.Process.Signal(syscall.SIGTERM))
-	<-r.server.exited
-	clean := r.start()
-
-	const every = commands.DefaultSnapshotEvery
-	r.work("batches", "--duration", "24h", "--count", strconv.Itoa(every-int(5*rate)))
-	paced := r.work("paced", "--duration", "15s", "--rate", strconv.Itoa(int(rate)))
-	saved := captures(`msg="snapshot saved" realm=bench .*position=(\d+)`, r.server.output.String())
-	if len(saved) == 0 {
-		r.b.Fatal("no snapshot was taken beside the transfers")
-	}
-	report(r.b, "paced-beside-snapshot", figuresOf(paced))
-
-	r.work("batches", "--duration", "24h", "--count", strconv.Itoa(max(1, int(r.number(saved[len(saved)-1])-r.position())+every-1000)))
+// measureRestarts restarts after a crash, which replays the commits since the last snapshot, and after a clean stop.
+func (r *grown) measureRestarts() {
 	r.server.kill()
 	crashed := r.start()
 	replayed := captures(`msg="realm loaded" realm=bench .*replayed=(\d+)`, r.server.output.String())
-	report(r.b, "restart", figures{"clean-seconds": clean, "crash-seconds": crashed, "crash-replayed": r.number(replayed[0])})
+	must(r.b, r.server.cmd.Process.Signal(syscall.SIGTERM))
+	<-r.server.exited
+	clean := r.start()
+	report(r.b, "restart", figures{
+		"crash-seconds": crashed, "crash-replayed": r.number(replayed[0]), "clean-seconds": clean, "clean-MiB": r.peakMiB(),
+	})
 }
 
 func (r *grown) measureStorage() {
 	sizes := figures{}
 	data := filepath.Join(r.dir, defaultData)
 	must(r.b, fs.WalkDir(os.DirFS(data), ".", func(path string, entry fs.DirEntry, err error) error {
-		if info, _ := entry.Info(); info != nil && info.Size() > 1<<20 {
+		if info, _ := entry.Info(); info != nil && (strings.Contains(path, bench.Realm) || info.Size() > 1<<20) {
 			part, _, _ := strings.Cut(strings.ReplaceAll(path, ".", "/"), "/")
-			sizes[part+"-B/commit"] += float64(info.Size()) / r.position()
+			sizes[part+"-B/visit"] += float64(info.Size()) / r.visits
 		}
 		return err
 	}))
@@ -152,7 +162,7 @@ func (r *grown) measureStorage() {
 			query := "select sum(pg_total_relation_size(relid)) from pg_stat_user_tables where schemaname " + schema
 			size, err := exec.Command("psql", "-Atc", query, r.database).Output()
 			must(r.b, err)
-			sizes[part+"-B/commit"] = r.number(string(size)) / r.position()
+			sizes[part+"-B/visit"] = r.number(string(size)) / r.visits
 		}
 	}
 	report(r.b, "stored", sizes)

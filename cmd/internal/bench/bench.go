@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/ruleset"
 	"starledger/api/client"
 )
@@ -27,6 +28,7 @@ const (
 	MaxPlayers  = 10_000_000
 	MaxClients  = 4096
 	MaxDuration = 24 * time.Hour
+	MaxDays     = 36_500
 )
 
 // Options describe a run.
@@ -42,6 +44,8 @@ type Options struct {
 	// A work ends after Duration, or after Count operations if that is not 0.
 	Duration time.Duration
 	Count    int64
+	// Days also ends play, after so many simulated days, unless it is 0.
+	Days int64
 	// Rate is the transfers a second of a paced work. 0 is half of the top rate.
 	Rate int
 	// Progress is told how far the preparations are.
@@ -52,7 +56,7 @@ type Options struct {
 type Result struct {
 	Work    string `json:"work"`
 	Clients int    `json:"clients"`
-	// Count is in transfers, exchanges, payments, won duels or reads.
+	// Count is in transfers, exchanges, payments, won duels or reads, and for play in commands.
 	Count int64 `json:"count"`
 	// Seconds includes CatchUpSeconds, the wait for the views after the last answer.
 	Seconds        float64 `json:"seconds"`
@@ -66,6 +70,8 @@ type Result struct {
 	Retries int64 `json:"retries"`
 	// NoLoot counts the won duels that drew no card, since a limit was reached.
 	NoLoot int64 `json:"no_loot"`
+	// Played is set for play, whose latencies are those of its commands.
+	Played Played `json:"played,omitzero"`
 }
 
 // Bench is a realm that is ready for load.
@@ -73,9 +79,11 @@ type Bench struct {
 	Options
 	root *client.Client
 	// key is an admin's key of the realm, so that requests pass the usual check.
-	key    client.APIKey
-	rules  ruleset.RuleSet
-	season string
+	key   client.APIKey
+	rules ruleset.RuleSet
+	// now is the realm's time when it was opened, or as play last set it.
+	now       calendar.Instant
+	testClock bool
 	// top is the rate of the last transfers that were not paced.
 	top float64
 }
@@ -93,6 +101,8 @@ func (o Options) check() error {
 		return fmt.Errorf("--duration must be above 0 and at most %s", MaxDuration)
 	case o.Count < 0:
 		return fmt.Errorf("--count must not be negative, and is %d", o.Count)
+	case o.Days < 0 || o.Days > MaxDays:
+		return fmt.Errorf("--days must be from 1 to %d", MaxDays)
 	case o.Rate < 0:
 		return fmt.Errorf("--rate must not be negative, and is %d", o.Rate)
 	}
@@ -100,11 +110,14 @@ func (o Options) check() error {
 }
 
 // Run prepares the realm, runs the named works in order, and reports each as it
-// ends. Without names, it runs every work that the rule set has the features for.
+// ends. Without names, it runs every work that the realm has the features for.
 func Run(ctx context.Context, options Options, names []string, report func(Result) error) (err error) {
 	chosen, err := find(names)
 	if err = cmp.Or(options.check(), err); err != nil {
 		return err
+	}
+	if options.Days > 0 && !slices.Equal(names, []string{playWork}) {
+		return fmt.Errorf("--days is for the work %s alone", playWork)
 	}
 	b := &Bench{Options: options}
 	if err := b.open(ctx); err != nil {
@@ -116,11 +129,14 @@ func Run(ctx context.Context, options Options, names []string, report func(Resul
 	}
 	for _, work := range chosen {
 		if lack := work.needs(b); lack != "" {
-			return fmt.Errorf("%s needs a rule set with %s, and that of realm %s has none", work.Name, lack, b.Ledger.Realm)
+			return fmt.Errorf("%s needs %s, and realm %s has none", work.Name, lack, b.Ledger.Realm)
 		}
 	}
-	if err := b.populate(ctx); err != nil {
-		return err
+	// The players of play register as they come.
+	if slices.ContainsFunc(chosen, func(w Work) bool { return w.Name != playWork }) {
+		if err := b.populate(ctx); err != nil {
+			return err
+		}
 	}
 	for _, work := range chosen {
 		result, err := work.run(ctx, b, cmp.Or(b.Clients, work.Clients))

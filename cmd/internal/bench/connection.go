@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -23,6 +24,8 @@ const (
 	retryPause     = 50 * time.Millisecond
 	maxAnswerBytes = 4 << 20
 )
+
+var errRefused = errors.New("refused by the rules")
 
 // connection is one client. It writes its requests itself, since it often shares its
 // processors with the server. With net/http's client the driver took 44 µs of processor
@@ -115,6 +118,8 @@ func (c *connection) send(ctx context.Context) ([]byte, error) {
 			return c.answer.Bytes(), nil
 		case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
 			err = c.refusal(status)
+		case status == http.StatusConflict:
+			return nil, fmt.Errorf("%w: %w", errRefused, c.refusal(status))
 		default:
 			return nil, c.refusal(status)
 		}

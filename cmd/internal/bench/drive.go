@@ -29,10 +29,9 @@ func (b *Bench) load(clients int, operate func(ctx context.Context, c *connectio
 
 // drive runs a load, and then waits for the views.
 func (b *Bench) drive(ctx context.Context, l load) (Result, error) {
-	var next, retries atomic.Int64
-	var took latencies
+	var next atomic.Int64
 	clients, clientCtx := errgroup.WithContext(ctx)
-	began := time.Now()
+	m := newMeter()
 	for client := range l.clients {
 		clients.Go(func() error {
 			c, err := b.connection(client)
@@ -41,21 +40,21 @@ func (b *Bench) drive(ctx context.Context, l load) (Result, error) {
 			}
 			defer func() {
 				c.close()
-				retries.Add(c.retries)
+				m.retries.Add(c.retries)
 			}()
 			for done := 0; err == nil && clientCtx.Err() == nil; done++ {
 				n := next.Add(1) - 1
 				due := time.Now()
 				if l.rate > 0 {
 					// Timing from when it was due shows a stall in every request that it delays.
-					due = began.Add(time.Duration(float64(n) / l.rate * float64(time.Second)))
+					due = m.began.Add(time.Duration(float64(n) / l.rate * float64(time.Second)))
 				}
-				if due.Sub(began) >= l.duration || l.most > 0 && n*l.each >= l.most {
+				if due.Sub(m.began) >= l.duration || l.most > 0 && n*l.each >= l.most {
 					return nil
 				}
 				time.Sleep(time.Until(due))
 				err = l.operate(clientCtx, c, client, done)
-				took.add(time.Since(due))
+				m.took.add(time.Since(due))
 			}
 			return err
 		})
@@ -63,17 +62,31 @@ func (b *Bench) drive(ctx context.Context, l load) (Result, error) {
 	if err := clients.Wait(); err != nil {
 		return Result{}, err
 	}
+	return m.result(ctx, b, l.clients, m.took.count()*l.each)
+}
+
+// meter gathers the figures of one work from its clients.
+type meter struct {
+	began   time.Time
+	took    latencies
+	retries atomic.Int64
+}
+
+func newMeter() *meter { return &meter{began: time.Now()} }
+
+// result waits for the views, which is part of the work's time.
+func (m *meter) result(ctx context.Context, b *Bench, clients int, count int64) (Result, error) {
 	answered := time.Now()
 	err := b.catchUp(ctx)
 	result := Result{
-		Clients:        l.clients,
-		Count:          took.count() * l.each,
-		Seconds:        time.Since(began).Seconds(),
+		Clients:        clients,
+		Count:          count,
+		Seconds:        time.Since(m.began).Seconds(),
 		CatchUpSeconds: time.Since(answered).Seconds(),
-		P50:            took.percentile(50),
-		P99:            took.percentile(99),
-		Max:            took.percentile(100),
-		Retries:        retries.Load(),
+		P50:            m.took.percentile(50),
+		P99:            m.took.percentile(99),
+		Max:            m.took.percentile(100),
+		Retries:        m.retries.Load(),
 	}
 	result.PerSecond = float64(result.Count) / result.Seconds
 	return result, err

@@ -32,6 +32,10 @@ func (b *Bench) addEconomy(ctx context.Context) error {
 		Limit:  &ruleset.Quota{Times: ruleset.MaxAmount, Per: ruleset.PerDay},
 		Budget: &ruleset.Budget{Amounts: ruleset.Amounts{coin: ruleset.MaxBalance}, Per: ruleset.PerDay},
 	})
+	return b.publish(ctx, next)
+}
+
+func (b *Bench) publish(ctx context.Context, next ruleset.RuleSet) error {
 	files, err := rulefiles.Write(&next)
 	if err != nil {
 		return err

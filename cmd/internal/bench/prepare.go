@@ -56,7 +56,7 @@ func (b *Bench) open(ctx context.Context) (err error) {
 		return err
 	}
 	b.rules = published.Rules
-	b.season = b.rules.SeasonAt(calendar.At(realm.Now))
+	b.now, b.testClock = calendar.At(realm.Now), realm.Test
 	b.key, err = b.root.CreateKey(ctx, "bench", "admin")
 	return err
 }
@@ -135,7 +135,7 @@ func (b *Bench) ranked() int { return min(b.Players, MaxRanked) / 2 * 2 }
 func (b *Bench) rank(ctx context.Context) error {
 	mode := b.ladderMode()
 	ladder := b.rules.Ladder(mode.Ladder)
-	task := "ranked-" + b.season
+	task := "ranked-" + b.rules.SeasonAt(b.now)
 	return b.once(ctx, task, b.ranked(), func(ctx context.Context, first, end int) error {
 		var starts, ends []client.Command
 		for n := first; n < end; n += 2 {

@@ -23,7 +23,7 @@ type Work struct {
 	Name    string
 	Clients int
 	Summary string
-	// needs returns what the rule set lacks for it, if anything.
+	// needs returns what the realm lacks for it, if anything.
 	needs func(*Bench) string
 	run   func(ctx context.Context, b *Bench, clients int) (Result, error)
 }
@@ -42,6 +42,7 @@ var Works = []Work{
 	{"movements", 1, "reads of a page of a random player's movements", needsNothing, reads("players/%s/movements")},
 	{"place", 1, "reads of a random player's place on a ladder", needsLadder, places},
 	{"mixed", 1, "reads of a random player, beside transfers at --rate", needsStars, mixed},
+	{playWork, manyClients, "days of a whole game, whose players come and lapse; needs a test clock", needsTestClock, play},
 }
 
 func find(names []string) (chosen []Work, err error) {
@@ -69,11 +70,12 @@ func lacking(lacks bool, what string) string {
 	return ""
 }
 
-func needsNothing(*Bench) string { return "" }
-func needsStars(b *Bench) string { return lacking(b.rules.Stars == nil, "stars") }
-func needsDuels(b *Bench) string { return lacking(b.rules.Duels == nil, "duels") }
+func needsNothing(*Bench) string     { return "" }
+func needsStars(b *Bench) string     { return lacking(b.rules.Stars == nil, "a rule set with stars") }
+func needsDuels(b *Bench) string     { return lacking(b.rules.Duels == nil, "a rule set with duels") }
+func needsTestClock(b *Bench) string { return lacking(!b.testClock, "the clock of serve --test-clock") }
 func needsLadder(b *Bench) string {
-	return lacking(b.ladderMode() == nil, "a ladder for reported matches outside arenas")
+	return lacking(b.ladderMode() == nil, "a rule set with a ladder for reported matches outside arenas")
 }
 
 // appendParties appends the start of a body from a random player: to another, if to is empty.

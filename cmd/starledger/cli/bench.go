@@ -32,15 +32,16 @@ func newBenchCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&rules, "rules", "", "the `folder` of the new realm's rule set (default: the sample game)")
-	flags.IntVar(&options.Players, "players", bench.DefaultPlayers, "how many players the load is spread over")
+	flags.IntVar(&options.Players, "players", bench.DefaultPlayers, "how many players the load is spread over; for play, how many come each day")
 	flags.IntVar(&options.Clients, "clients", 0, "connections at once (default: each work's own)")
 	flags.DurationVar(&options.Duration, "duration", bench.DefaultDuration, "how long each work runs")
 	flags.Int64Var(&options.Count, "count", 0, "run each work for this many transfers, duels or reads instead")
+	flags.Int64Var(&options.Days, "days", 0, "run play for this many simulated days instead")
 	flags.IntVar(&options.Rate, "rate", 0, "transfers a second for paced and mixed (default: half of the top rate)")
 	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each work")
 
 	return reaching(withEncoding(cmd), benchDefaults, func(cmd *cobra.Command, ledger connection, names []string) (err error) {
-		if options.Count > 0 && !flags.Changed("duration") {
+		if (options.Count > 0 || options.Days > 0) && !flags.Changed("duration") {
 			options.Duration = bench.MaxDuration
 		}
 		if rules != "" {
@@ -71,6 +72,9 @@ func benchTable(cmd *cobra.Command) func(bench.Result) error {
 		}
 		if r.NoLoot > 0 {
 			notes += fmt.Sprintf("  %d wins met a limit and drew no card", r.NoLoot)
+		}
+		if p := r.Played; p.Days > 0 {
+			notes += fmt.Sprintf("  %d days, %d visits, %d new players, %d reads, %d refusals", p.Days, p.Visits, p.NewPlayers, p.Reads, p.Refused)
 		}
 		defer func() { heading = "" }()
 		return printf(cmd, "%s%-10s %7d %10d %11.0f %8.2f %8.2f %8.2f%s\n",
