@@ -19,6 +19,8 @@ type Reset struct {
 	Since    calendar.Instant `json:"since" doc:"From when the counter counts."`
 	Used     int64            `json:"used" doc:"All that had been used since then, which no longer counts."`
 	Reason   string           `json:"reason" doc:"Why it was reset, in the admin's words."`
+
+	Correction string `json:"correction,omitzero" doc:"Set if a correction restates an earlier reset, since the rewards that it forgave have another worth."`
 }
 
 // EventType implements commit.Event.
@@ -55,6 +57,17 @@ func (u *Usage) Reset(e *Reset) {
 	resets, _ := u.Resets.Get(e.Player)
 	others := slices.DeleteFunc(slices.Clone(resets), func(old Reset) bool { return old.Limit == e.Limit })
 	u.Resets.Set(e.Player, append(others, Reset{Limit: e.Limit, Measure: e.Measure, Since: e.Since, Used: e.Used}))
+}
+
+// Forgiven returns what a player's latest reset of a limit took off it, if that was in the period from since.
+func (u *Usage) Forgiven(id player.ID, limit string, since calendar.Instant) (used int64, found bool) {
+	resets, _ := u.Resets.Get(id)
+	for _, reset := range resets {
+		if reset.Limit == limit && reset.Since == since {
+			return reset.Used, true
+		}
+	}
+	return 0, false
 }
 
 // Reset folds the reset of an exchange's or a pack's limit.

@@ -2,6 +2,7 @@ package reprice
 
 import (
 	"starledger/aggregates/duel"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
 )
@@ -15,6 +16,8 @@ type difference struct {
 	unsettled ruleset.Amounts
 	// duel is what an open duel should pay, if it pays otherwise.
 	duel *duel.Repriced
+	// resets are what admins' resets of counters should have been, where they were otherwise.
+	resets []limits.Reset
 }
 
 func (d *difference) add(change reward.Change) {
@@ -58,7 +61,7 @@ func weightOf(c reward.Change) int {
 
 // parts returns how many steps settle a player.
 func (d difference) parts() int64 {
-	if len(d.rewards) == 0 && len(d.unsettled) == 0 && d.duel == nil {
+	if len(d.rewards) == 0 && len(d.unsettled) == 0 && d.duel == nil && len(d.resets) == 0 {
 		return 0
 	}
 	return int64(max(1, (d.weight+stepWeight-1)/stepWeight))

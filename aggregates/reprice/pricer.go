@@ -83,6 +83,8 @@ func (p *pricer) fold(at calendar.Instant, event commit.Event) (r priced, isRewa
 		r, isReward = p.award(e, at), true
 	case *exchange.Made:
 		r, isReward = p.exchange(e, at), true
+	case *limits.Reset:
+		p.reset(e, at)
 	case *player.Merge:
 		p.merge(e)
 	}

@@ -109,6 +109,8 @@ func (r *Replay) follow(event commit.Event) {
 		r.checkDuel(e.Player, e.Duel)
 	case *duel.Ended:
 		r.checkDuel(e.Player, e.Duel)
+	case *limits.Reset:
+		r.checkReset(e)
 	case *reward.Repriced:
 		r.change(e.Player, func(d *difference) { d.reprice(e.Rewards) })
 	case *Settled:

@@ -37,6 +37,10 @@ func (c *Corrections) correct(m feature.Moment, correction *Started, id player.I
 	for _, change := range part {
 		total.AddAll(change.Difference())
 	}
+	for _, reset := range d.resets {
+		reset.Correction, reset.Reason = correction.Correction, correction.Reason
+		events = append(events, &reset)
+	}
 	if d.duel != nil {
 		repriced := *d.duel
 		repriced.Correction = correction.Correction

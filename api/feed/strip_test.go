@@ -36,8 +36,8 @@ func TestNoEventShowsServersAConfidentialField(t *testing.T) {
 			found++
 		}
 		for _, name := range fieldNames(reflect.TypeOf(ForServers(event)), nil) {
-			if confidential.MatchString(name) && !realm.TopicOf(event).StaffOnly {
-				t.Errorf("servers see %s of %s; give the event a StaffOnly topic, or a case in ForServers", name, event.EventType())
+			if confidential.MatchString(name) && realm.ShownToServers(event) {
+				t.Errorf("servers see %s of %s; declare the event without ForServers, or give it a case in that function", name, event.EventType())
 			}
 		}
 	}

@@ -100,5 +100,7 @@ func Games(t testing.TB) []Game {
 		}),
 		market(otherMarket...),
 		with(Strict...),
+		// The crowd takes the last for a slip of the first.
+		with("POW: {S: 5,", "POW: {S: 500,"),
 	}
 }

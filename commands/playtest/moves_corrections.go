@@ -11,6 +11,10 @@ var correctionMoves = []move{
 		if c.latest.Format < commit.SecondFormat || c.Accepted["correct"] >= maxCorrections {
 			return
 		}
+		if c.correction == nil && c.IntN(2) == 0 {
+			c.slip()
+			return
+		}
 		paidUnder := max(1, c.versions+1-c.IntN(4))
 		if c.correction != nil {
 			paidUnder = c.correction.PaidUnder
@@ -29,4 +33,18 @@ var correctionMoves = []move{
 			c.Try("cancel-job", `{"job":%q,"reason":"r"}`, open.Job)
 		}
 	}},
+}
+
+// slip pays some wins far too much, has them spent or forgiven, and opens their correction.
+func (c turn) slip() {
+	c.Publish(c.games[len(c.games)-1])
+	for range 3 {
+		who := c.someone()
+		c.Try("start-duel", `{"player":%q,"opponent":1,"kind":"free"}`, who)
+		c.Try("finish-duel", `{"duel":%q,"outcome":"win","rank":"S","axis":"POW"}`, lately(c, c.duels, 1))
+		c.Try("remove", `{"player":%q,"stars":500,"reason":"r"}`, who)
+		c.Try("reset-counter", `{"player":%q,"limit":"stars-per-week","reason":"r"}`, oneOf(c, who, c.someone()))
+	}
+	c.Publish(c.games[0])
+	c.Try("correct", `{"paid_under":%d,"as_if":%d,"debt":true,"reason":"r"}`, max(1, c.versions), c.versions+1)
 }

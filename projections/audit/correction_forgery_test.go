@@ -29,6 +29,7 @@ func newSlipHistory(t testing.TB) history {
 	h.send("exchange", `{"player":"ann","exchange":"quest"}`)
 	win("slip", start("bob"))
 	h.send("remove", `{"player":"bob","stars":400,"reason":"spent"}`)
+	h.send("reset-counter", `{"player":"bob","limit":"stars-per-week","reason":"r"}`)
 	open := start("cy")
 	h.publish(playtest.SampleWith(t, good...).Draft)
 	win("blocked", start("ann"))
@@ -57,6 +58,7 @@ func TestAForgedCorrectionIsCaught(t *testing.T) {
 		h.edited("ann", `,\{"reward":"[^"]*","kind":"duel","at":"[^"]*","was":\{"blocked":true\},"now":\{"stars":5\}\}`, ""),
 		"ann", "calls for its event PlayerCorrected")
 	h.wantFault(t, "a budget that stays spent", h.edited("ann", `"used":2\b`, `"used":20`), "ann", "budget.stars.used = 20")
+	h.wantFault(t, "a reset that still forgives the slip's stars", h.edited("bob", `"used":5\b`, `"used":500`), "bob", "used = 500")
 	h.wantFault(t, "a debt that is written off", h.edited("bob", `"owed":`, `"written_off":`), "bob", "written_off")
 	h.wantFault(t, "a smaller debt", h.edited("bob", `"debts":\{"stars":395`, `"debts":{"stars":39`), "bob", "debts.stars = 39")
 	h.wantFault(t, "an open duel that keeps its pay", h.edited("cy", `"POW":\{"S":5,`, `"POW":{"S":500,`), "cy", "stars.POW.S = 500")

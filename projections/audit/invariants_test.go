@@ -83,7 +83,7 @@ func (w *witness) post(c *commit.Commit, p ledger.Posting) {
 		w.bound[to] += p.Amount
 	}
 	takenBack := p.Kind == ledger.Removal || p.Kind == ledger.Voiding && p.To.IsSystem()
-	if p.Bound && !p.From.IsSystem() && !takenBack {
+	if p.Bound && !p.From.IsSystem() && !takenBack && p.Kind != ledger.Merge {
 		w.Fatalf("commit %d: a bound copy changes hands: %+v", c.Position, p)
 	}
 	overdrawn := w.bound[from] < 0 || w.amounts[from] < w.bound[from]

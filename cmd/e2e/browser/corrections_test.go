@@ -8,8 +8,7 @@ import (
 
 func TestAnAdminSeesASlipsImpactAndCorrectsIt(t *testing.T) {
 	t.Parallel()
-	game := ledgertest.SmallGame().With("shop: {passwords: true}")
-	l := serve(t, game)
+	l := serve(t, ledgertest.SmallGame().With("shop: {passwords: true}"))
 	l.Register("ann", "bob")
 	l.Win("ann", 1, "S")
 	b := browse(t, l.URL)
@@ -17,12 +16,14 @@ func TestAnAdminSeesASlipsImpactAndCorrectsIt(t *testing.T) {
 	b.click("Corrections")
 	b.sees("No corrections")
 
-	eval[bool](b, `Boolean(import('/console/assets/corrections/impact.js').then(({ impactOf }) =>
-		document.querySelector('main').append(impactOf({ based_on: 1, edits: [{ path: 'duels.stars.POW.S', value: '500' }] }))))`)
+	b.click("Rule sets", "Edit the rules", "Duels")
+	b.fill("duels.stars.POW.S", "500")
+	b.click("Review the changes")
 	b.sees("This is a large change", "100.0 times as much", "would have played differently", "Expected cards")
 	b.look("impact")
 
-	l.Publish(game.Replacing("POW: {S: 5,", "POW: {S: 500,"))
+	b.click("Publish version 2")
+	b.sees("Version 2 is published")
 	l.Win("ann", 1, "S")
 	l.Win("bob", 1, "S")
 	l.Send("buy-card", `{"player":"bob","password":"00000004"}`).OK()

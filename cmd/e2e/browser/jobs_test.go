@@ -51,7 +51,7 @@ func TestAnAdminUploadsAJobResetsACounterAndWithdrawsRules(t *testing.T) {
 	b.sees("The counter is reset.", "0 / 5")
 
 	l.Send("publish-rules", `{"based_on":1,"edits":[{"path":"limits[weekly].max","value":"9"}],"effective_at":"2027-06-01T00:00:00Z"}`).OK()
-	eval[bool](b, `!!import('/console/assets/waiting.js').then(async (m) => document.querySelector('main').append(await m.waitingRules()))`)
+	b.visit("versions")
 	b.sees("Version 2 is waiting", "limits[weekly].max")
 	b.click("Withdraw", "Withdraw it")
 	b.sees("The waiting version is withdrawn.")

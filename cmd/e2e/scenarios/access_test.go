@@ -69,7 +69,7 @@ var routesByReach = map[reach]string{
 	staffOnly: `keys roles flags export checkpoint commits commits/{position} rebuild trace one-way-pairs players player-search ` +
 		`actions log-terms sender-names status rules/diff rules/files rules/settings ` +
 		`corrections corrections/{id} corrections/{id}/players ` +
-		`jobs jobs/{job} jobs/{job}/refusals ~/void-plan metrics webhooks webhooks/{id}/deliveries rules/waiting`,
+		`jobs jobs/{job} jobs/{job}/refusals ~/void-plan ~/data metrics webhooks webhooks/{id}/deliveries rules/waiting`,
 	commanders:  `POST:commands POST:previews`,
 	players:     `POST:commands/{name} POST:previews/{name} POST:servers/{server}/heartbeat POST:~/tokens`,
 	designers:   `POST:rules/check POST:rules/impact`,

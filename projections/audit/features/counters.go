@@ -61,12 +61,19 @@ func (f *counters) forgive(u *usage, id string, due *limits.Reset) {
 	}
 	due.Limit, due.Measure = id, f.Version.Limits[i].Measure
 	due.Since, due.Used = u.counters[i].from, u.counters[i].used
-	u.resets = append(slices.DeleteFunc(u.resets, func(old *limits.Reset) bool { return old.Limit == id }), due)
+	u.resets = append(u.resets.without(id), due)
+}
+
+// resetList has the latest reset of each limit.
+type resetList []*limits.Reset
+
+func (l resetList) without(limit string) resetList {
+	return slices.DeleteFunc(slices.Clone(l), func(old *limits.Reset) bool { return old.Limit == limit })
 }
 
 // forgiven returns what a reset took off a limit in the period that starts at from.
-func (u *usage) forgiven(limit *ruleset.Limit, from calendar.Instant) int64 {
-	for _, reset := range u.resets {
+func (l resetList) forgiven(limit *ruleset.Limit, from calendar.Instant) int64 {
+	for _, reset := range l {
 		if reset.Limit == limit.ID && reset.Measure == limit.Measure && reset.Since == from {
 			return reset.Used
 		}

@@ -67,7 +67,7 @@ type usage struct {
 	counters []counter
 	version  int
 	// resets has the latest of each limit.
-	resets []*limits.Reset
+	resets resetList
 }
 
 type counter struct {
@@ -158,7 +158,7 @@ func (u *usage) room(v *replay.Version, index int, now calendar.Instant) (int64,
 			}
 		}
 	}
-	used := max(0, c.used-u.forgiven(limit, c.from))
+	used := max(0, c.used-u.resets.forgiven(limit, c.from))
 	return max(0, limit.Max-used), true
 }
 

@@ -215,9 +215,15 @@ func winAt(win reward.Change, worth reward.Worth, sign int64) gain {
 	return g
 }
 
-// settle replays the end of a player's correction: their open duel, and their difference.
+// settle replays the end of a player's correction: their resets, their open duel, and their difference.
 func (f *repricing) settle(p *replay.Player, difference signedSum) {
 	found := f.look.player(p.ID)
+	for _, wrong := range found.wrongResets {
+		due, used := *wrong, f.limits.usageOf(p)
+		due.Correction, due.Reason = f.open.Correction, f.open.Reason
+		replay.Emit(f.Commit, &due)
+		used.resets = append(used.resets.without(due.Limit), &due)
+	}
 	if found.duel.misprices() {
 		open := p.Busy.(*openDuel)
 		due := &duel.Repriced{Correction: f.open.Correction, Duel: open.ID, Player: p.ID, Allowance: found.duel.due, Pay: found.duel.duePay}

@@ -53,16 +53,22 @@ func (l *secondLook) startDuel(p *lookedAt, e *duel.Started) {
 		if !on || !limit.General() || !slices.Contains(limit.Sources, ruleset.SourceDuel) {
 			continue
 		}
-		room, due := limit.Max, &p.duel.due
-		for _, win := range p.wins[p.firstWinFrom(period.From):] {
-			room -= win.counts(limit)
-		}
+		used := max(0, p.won(limit, period.From)-p.resets.forgiven(limit, period.From))
+		room, due := limit.Max-used, &p.duel.due
 		if room <= 0 {
 			due.BlockedBy = append(due.BlockedBy, limit.ID)
 		} else if limit.Measure == ruleset.MeasureStars && (due.MaxStars == 0 || room < due.MaxStars) {
 			due.MaxStars = room
 		}
 	}
+}
+
+// won returns how much of a limit the player's wins from an instant on should have used.
+func (p *lookedAt) won(limit *ruleset.Limit, from calendar.Instant) (used int64) {
+	for _, win := range p.wins[p.firstWinFrom(from):] {
+		used += win.counts(limit)
+	}
+	return used
 }
 
 func (p *lookedAt) firstWinFrom(from calendar.Instant) int {

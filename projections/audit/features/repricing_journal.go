@@ -8,6 +8,7 @@ import (
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/table"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
 	"starledger/aggregates/prize"
 	"starledger/aggregates/reprice"
@@ -27,6 +28,7 @@ var journalled = byType(
 	func() commit.Event { return new(reward.Repriced) },
 	func() commit.Event { return new(reprice.Settled) },
 	func() commit.Event { return new(player.Merge) },
+	func() commit.Event { return new(limits.Reset) },
 )
 
 func byType(makers ...func() commit.Event) map[string]func() commit.Event {

@@ -9,6 +9,7 @@ import (
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/player"
 	"starledger/aggregates/prize"
 	"starledger/aggregates/reprice"
@@ -43,6 +44,8 @@ type lookedAt struct {
 	duel   *lookedAtDuel
 	awards []award
 	quotas map[string]*dueCount
+	// resets are as they should have been, and wrongResets those of them that were otherwise.
+	resets, wrongResets resetList
 
 	// rewards are those with the wrong worth, by id, and unsettled is the difference of those that have been put right.
 	rewards   map[string]reward.Change
@@ -70,7 +73,7 @@ func (l *secondLook) player(id player.ID) *lookedAt {
 }
 
 func (p *lookedAt) differs() bool {
-	return len(p.rewards) > 0 || len(p.unsettled) > 0 || p.duel.misprices()
+	return len(p.rewards) > 0 || len(p.unsettled) > 0 || p.duel.misprices() || len(p.wrongResets) > 0
 }
 
 func (p *lookedAt) affect() {
@@ -129,6 +132,8 @@ func (l *secondLook) follow(at calendar.Instant, version int, event commit.Event
 		l.award(l.player(e.Player), e)
 	case *exchange.Made:
 		l.exchange(l.player(e.Player), e)
+	case *limits.Reset:
+		l.reset(l.player(e.Player), e)
 	case *reward.Repriced:
 		l.player(e.Player).repriced(e.Rewards)
 	case *reprice.Settled:

@@ -2,6 +2,7 @@
 // Publishing a rule set. Every way of doing it is checked first, shows what it would change,
 // and is refused if someone else has published since the page was opened.
 
+import { impactOf } from '../corrections/impact.js';
 import { h } from '../dom.js';
 import { exactTime, instantOf } from '../format.js';
 import { act } from '../parts/dialog.js';
@@ -65,6 +66,7 @@ export async function publish({ title, version, change, when, accepted }) {
       checked.notices?.map((/** @type {string} */ text) => notice('info', text)),
       checked.warnings?.map((/** @type {Warning} */ warning) => warned(warning, checked.settings)),
       differences(before, checked.settings, checked.tables ?? []),
+      impactOf(body),
     ],
   });
 }

@@ -7,6 +7,7 @@ import { resetButton } from '../counters.js';
 import { h, joined } from '../dom.js';
 import { eraseButton } from '../erasure.js';
 import { amountOf, count, endOfMinute, goods, number, stars, time, words } from '../format.js';
+import { dataDownload } from '../player_data.js';
 import { currency, link, realm, reference } from '../realm.js';
 import { standingActions, standingNotices } from '../standing.js';
 import { button, empty, field, filters, heading, linkButton, notice, panel, stats, table, tabs } from '../ui.js';
@@ -103,5 +104,6 @@ export async function playerPage({ id, query }) {
     panel(null,
       tabs('History', query, 'tab', tab, Object.keys(histories).filter((name) => name === tab || inGame(name)).map((name) => [name, words(name)])),
       await histories[tab]({ base, id: who.player, asOf, cards: cards.items, offered: offered?.items ?? [] })),
+    !asOf && dataDownload(who.player),
   ];
 }

@@ -5,6 +5,7 @@ import { fill, h } from '../dom.js';
 import { count } from '../format.js';
 import { loadRules, realm } from '../realm.js';
 import { button, field, form, heading, notice, panel, table } from '../ui.js';
+import { waitingRules } from '../waiting.js';
 
 const MAX_FILES = 16;
 const MAX_BYTES = 8 << 20;
@@ -85,6 +86,7 @@ export async function upload() {
   };
   return [
     heading('Upload a rule set', `It replaces version ${realm.version} whole, including what was edited in the console. You see the changes before anything is published.`),
+    await waitingRules(),
     form('panel', submit,
       h('div.columns',
         field('rules.yaml and its tables', 'files', { type: 'file', multiple: true, onchange: clearing('folder'), hint: `Up to ${MAX_FILES} files and ${MAX_BYTES >> 20} MiB.` }),

@@ -13,6 +13,7 @@ import { fill, h, joined } from '../dom.js';
 import { count } from '../format.js';
 import { go, link } from '../realm.js';
 import { button, form, heading, notice, panel, tabs } from '../ui.js';
+import { waitingRules } from '../waiting.js';
 
 /**
  * @typedef {import('../designer/draft.js').Draft} Draft
@@ -148,6 +149,7 @@ export async function edit({ query }) {
   markFaults(controls, draft.faults);
   return [
     heading('Edit the rules', `These are the settings of version ${draft.version}. The tables of cards, opponents, drops and the starter deck change by an upload.`),
+    await waitingRules(),
     await carriedOver(draft),
     menu,
     form('stack', check, controls, discard, panel(null, h('div.fields', whenField())), h('div.panel.submit-bar', trouble, tally, submit)),

@@ -9,6 +9,7 @@ import { list } from '../parts/list.js';
 import { who } from '../parts/who.js';
 import { commitLink, go, link, realm } from '../realm.js';
 import { badge, button, facts, failure, field, filters, heading, linkButton, panel, save } from '../ui.js';
+import { waitingRules } from '../waiting.js';
 
 const current = (version) => version === realm.version && [' ', badge('Current', 'good')];
 const rolledBack = (v) => v.same_as && [' ', v.change_count ? badge(`Rollback to version ${v.same_as}`, 'warn') : badge('Unchanged')];
@@ -28,6 +29,7 @@ export async function versions() {
   return [
     heading('Rule sets', 'Every version stays readable. A rollback publishes an older one again.',
       may('publish-rules') && [linkButton('upload', 'Upload'), linkButton('edit', 'Edit the rules', {}, 'primary')]),
+    await waitingRules(),
     trouble,
     panel(null, await list('rules/versions', {}, [
       ['Version', (v) => [link(`versions/${v.version}`, h('b', `Version ${v.version}`)), current(v.version), rolledBack(v)]],
