@@ -152,6 +152,9 @@ func (r *Realm) submit(ctx context.Context, sender string, requests []*catalogue
 			continue
 		}
 		item.err = item.request.Prepare(ctx, r)
+		if _, elsewhere := errors.AsType[*NotWriterError](item.err); elsewhere {
+			return nil, item.err
+		}
 		if item.err == nil {
 			item.subject.past, item.err = r.indexedPast(ctx, item.subject, found[1:], current.facts.Mark.Position)
 		}

@@ -53,6 +53,11 @@ func dump(t *testing.T, p *projections.Projector, position int64) []string {
 
 func TestTheFirstReleasesViewsAreKeptAndEqualNewOnes(t *testing.T) {
 	commits := goldenCommits(t)
+	// An upgraded node starts with such a commit, in whose batch the old names are indexed.
+	last := commits[len(commits)-1]
+	header := commit.Header{Format: last.Format, At: last.At, Command: "elect-writer", Sender: commit.SenderLedger, Rules: last.Rules}
+	elected, _, err := commit.Seal(last.Mark(), header, []commit.Event{&realm.WriterElected{}})
+	commits = append(commits, must(elected, err))
 	head := int64(len(commits))
 	dir := releasedViews(t)
 	admin(t, must(sqlite.OpenViews(dir)), func(tx projections.Tx) error {
@@ -84,8 +89,12 @@ func TestTheFirstReleasesViewsAreKeptAndEqualNewOnes(t *testing.T) {
 }
 
 func TestEveryViewIsListed(t *testing.T) {
-	if schemas := must(filepath.Glob("*/schema.sql")); len(schemas) != len(all.Views) {
-		t.Errorf("%d views are listed, and there are %d: %v", len(all.Views), len(schemas), schemas)
+	var folders []string
+	for _, schema := range must(filepath.Glob("*/schema*.sql")) {
+		folders = append(folders, filepath.Dir(schema))
+	}
+	if folders = slices.Compact(folders); len(folders) != len(all.Views) {
+		t.Errorf("%d views are listed, and there are %d: %v", len(all.Views), len(folders), folders)
 	}
 }
 

@@ -23,6 +23,9 @@ import (
 	"starledger/projections/players"
 )
 
+// list names the cursors of a player's data.
+const list = "data"
+
 // PlayerData is one page of a player's data. It may be short, or empty, and not the last.
 type PlayerData struct {
 	IDs     []player.ID    `json:"ids" doc:"The player's id, and then each id that was merged into it."`
@@ -96,19 +99,20 @@ func (d *PlayerData) AddHistory(ctx context.Context, log logsearch.StoredLog, he
 		d.Items = append(d.Items, record)
 	}
 	if found.NextCursor != nil {
-		d.NextCursor = new(fmt.Sprintf("%d.%s", turn, *found.NextCursor))
+		d.NextCursor = projections.CursorAt(list, fmt.Sprintf("%d.%s", turn, *found.NextCursor))
 	} else if turn+1 < len(d.IDs) {
-		d.NextCursor = new(fmt.Sprintf("%d.", turn+1))
+		d.NextCursor = projections.CursorAt(list, fmt.Sprintf("%d.", turn+1))
 	}
 	return nil
 }
 
 // turnOf returns the index of the id that a cursor has reached, and leaves the search's own cursor.
 func (d *PlayerData) turnOf(paging *projections.Paging) (int, error) {
-	if paging.Cursor == "" {
-		return 0, nil
+	key, err := paging.First(list)
+	if key == "" {
+		return 0, err
 	}
-	digits, rest, parted := strings.Cut(paging.Cursor, ".")
+	digits, rest, parted := strings.Cut(key, ".")
 	turn, err := strconv.Atoi(digits)
 	if err != nil || !parted || turn < 0 || turn >= len(d.IDs) {
 		return 0, projections.ErrBadCursor

@@ -11,6 +11,7 @@ func foldErasures(b *projections.Batch) {
 		if e, ok := event.(*player.Erasure); ok {
 			b.Erase(e, playersTable, `update players set name = null where player = $1`)
 			b.Erase(e, namesTable, `delete from names where player = $1`)
+			b.Erase(e, wordsTable, `delete from name_words where player = $1`)
 		}
 	}
 }

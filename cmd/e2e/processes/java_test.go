@@ -145,7 +145,7 @@ func reportsARevokedKeyAndGoesOn(t *testing.T, java ledgertest.Java) {
 	server := withFrozenBob(t, java, t.TempDir(), p.URL, created.Get("result.key").Str)
 
 	p.Send("revoke-key", `{"id":%s}`, created.Get("result.id").Raw).OK()
-	server.prints("Ledger: KEY_REFUSED: the API key is not known, or has been revoked")
+	server.prints("Ledger: KEY_REFUSED: the API key is not known, has been revoked or has expired")
 	p.Send("unfreeze", `{"player":%q,"server":"console"}`, idOf(p.Caller, "bob")).OK()
 	server.enter("join ann")
 	server.enter("key "+p.NewKey("server").Key, "Ledger: KEY_REFUSED is over", "ann has joined", "To bob: Here is your armour")

@@ -237,9 +237,11 @@ func (w walk) commands(t *testing.T) {
 
 // secrets looks for what only staff may see in all that each caller can get.
 func (w walk) secrets(t *testing.T, head int64) {
-	log := "[" + strings.ReplaceAll(strings.TrimSpace(w.Get("export").OK().Body), "\n", ",") + "]"
+	log := w.Get("commits?limit=1000").OK().Get("items").Raw
 	stored := func(event, field string) []string {
 		values := texts(gjson.Get(log, fmt.Sprintf(`#.events|@flatten|#(type%%"%s.*")#.data.%s`, event, field)))
+		// What was erased is blank.
+		values = slices.DeleteFunc(values, func(value string) bool { return value == "" })
 		if len(values) == 0 {
 			t.Fatalf("no %s has %s", event, field)
 		}

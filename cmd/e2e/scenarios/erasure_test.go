@@ -3,7 +3,6 @@ package scenarios
 import (
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 
 	"starledger/aggregates/kernel/checkpoint"
 	"starledger/aggregates/kernel/commit"
-	"starledger/aggregates/kernel/export"
 	"starledger/aggregates/realm"
 	"starledger/cmd/e2e/ledgertest"
 	"starledger/cmd/internal/node"
@@ -71,27 +69,29 @@ func anErasureLeavesNoByteBehind(w world) {
 }
 
 // crashAfterErasing leaves the stores of a stopped ledger as a writer would that died right
-// after the commit of an erasure. export is the whole log.
-func (s *marked) crashAfterErasing(exported string) {
-	var state realm.State
-	for lines := export.NewReader(strings.NewReader(exported)); ; {
-		record, err := lines.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		must(s.world, err)
-		c, err := realm.Open(record)
-		must(s.world, err)
-		must(s.world, state.Apply(c))
-	}
-	request, err := catalogue.Find("erase-player").Parse("cut short", []byte(eraseMal))
-	must(s.world, err)
-	outcome, err := request.Decide(&state, realm.Moment{Now: state.At})
-	must(s.world, err)
-	header := commit.Header{Format: state.Format, At: state.At, Command: "erase-player", Sender: commit.SenderRoot, Rules: 1, Key: request.Key}
-	_, record, err := commit.Seal(state.Mark, header, outcome.Events)
-	must(s.world, err)
+// after the commit of an erasure.
+func (s *marked) crashAfterErasing() {
 	must(s.world, node.WithLog(s.Options, func(store commands.Store) error {
+		var state realm.State
+		for {
+			records, err := store.Log.Read(s.Context(), node.MainRealm, state.Mark.Position, 100)
+			must(s.world, err)
+			if len(records) == 0 {
+				break
+			}
+			for _, record := range records {
+				c, err := realm.Open(record)
+				must(s.world, err)
+				must(s.world, state.Apply(c))
+			}
+		}
+		request, err := catalogue.Find("erase-player").Parse("cut short", []byte(eraseMal))
+		must(s.world, err)
+		outcome, err := request.Decide(&state, realm.Moment{Now: state.At})
+		must(s.world, err)
+		header := commit.Header{Format: state.Format, At: state.At, Command: "erase-player", Sender: commit.SenderRoot, Rules: 1, Key: request.Key}
+		_, record, err := commit.Seal(state.Mark, header, outcome.Events)
+		must(s.world, err)
 		return store.Log.Append(s.Context(), node.MainRealm, state.Mark, []commit.Record{record})
 	}))
 }
@@ -106,9 +106,8 @@ func anErasureThatACrashCutShortIsFinishedOnEveryNode(w world) {
 		others[0].Player("mal").Has("name", `"`+newName+`"`)
 		others[0].Stop()
 	}
-	exported := s.Get("export").OK().Body
 	s.Stop()
-	s.crashAfterErasing(exported)
+	s.crashAfterErasing()
 	s.clean("a backup before the restart", places{}.addFolder(w, s.backup()))
 
 	s.Restart()

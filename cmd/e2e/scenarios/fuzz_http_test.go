@@ -88,6 +88,35 @@ func lengthenLists(r *recorder) {
 		r.Order("unfreeze", "ann", "").OK()
 	}
 	r.Send("set-arena", `{"arena":"second","enabled":false}`).OK()
+	for range 2 {
+		r.Send("ban-player", `{"player":"ann","reason":"r"}`).OK()
+		r.Send("unban-player", `{"player":"ann","reason":"r"}`).OK()
+	}
+	r.Send("start-job", `{"job":"refused","kind":"grant","reason":"r","steps":2,"digest":%q}`, strings.Repeat("0", 64)).OK()
+	for step := range 2 {
+		r.Send("grant", `{"player":"nobody","stars":1,"reason":"r","job":"refused","step":%d}`, step+1).Refused("unknown_player")
+	}
+	r.samples["jobs"] = "refused"
+	r.samples["corrections"] = correctASlip(r, "gus", "hal")
+	for _, player := range []string{"gus", "hal"} {
+		r.Send("ban-player", `{"player":%q,"reason":"r"}`, player).OK()
+	}
+}
+
+// correctASlip has some new players win too much, corrects that, and returns the correction.
+func correctASlip(r *recorder, players ...string) string {
+	good := r.Publish(goldenMarket()).Get("result.version").Int()
+	r.Publish(goldenMarket().Replacing("POW: {S: 5,", "POW: {S: 6,"))
+	for _, player := range players {
+		r.Send("import-player", `{"player":%q}`, player).OK()
+		r.Win(player, 1, "S")
+	}
+	r.Publish(goldenMarket())
+	job := r.Send("correct", `{"paid_under":%d,"as_if":%d,"reason":"r"}`, good+1, good).OK().Get("result.job").Str
+	for step := range players {
+		r.Send("correct-player", `{"job":%q,"step":%d}`, job, step+1).OK()
+	}
+	return job
 }
 
 // fuzzBatches sends anything as a batch to a running ledger, whose writer and views

@@ -24,7 +24,7 @@ func anInventoryIsStoredOnceAndAnsweredInFull(w world) {
 	stored := storeInventory(l, "ann", data).OK().Has("result.with", session)
 	l.Send("end-training", `{"player":"ann"}`).OK().Has("result.snapshots.#.data", "["+data+",1]")
 	joined := l.SendKeyed("join", "player-joined", join).OK().Has("result.snapshots", l.Get("players/ann/snapshots").Get("items").Raw)
-	if copies := strings.Count(l.Get("export").OK().Body, "sword"); copies != 1 {
+	if copies := strings.Count(l.Get("commits?limit=1000").OK().Body, "sword"); copies != 1 {
 		w.Errorf("the log has %d copies of the inventory", copies)
 	}
 

@@ -20,7 +20,7 @@ func aSeasonAndAWaitingVersionOutlastAnOutage(w world) {
 	l.NewKey("admin").Send("publish-rules", `{"files":%s,"effective_at":"2027-02-01T00:00:00-05:00"}`,
 		game.Replacing("stars: 100,", "stars: 900,").JSON()).OK().Has("result.version", "1")
 	sender := l.Get("rules/waiting").OK().Has("waiting.changes.0.path", `"ladders[top].prizes[1].stars"`).Get("waiting.sender").Raw
-	l.Publish(game).Refused("rules_waiting")
+	l.Send("publish-rules", `{"files":%s}`, game.JSON()).Refused("rules_waiting")
 	l.Get("ladders/top/seasons/2027-01").Fails(404, "season_not_ended")
 	live := l.Get("ladders/top").OK()
 

@@ -15,7 +15,7 @@ func aPlayersDataHasAllOfTheirsAndNothingOfAnothers(w world) {
 	l := w.serve(ledgertest.SmallGame().With("freeze: {}", "trades: {}", "ladders: [{id: top, same_ip_streak: 1}]",
 		"matches: {modes: [{id: quick, ladder: top}]}"))
 	l.Join("ann", "hub", `,"name":"Annika","ip":"203.0.113.7"`)
-	l.Join("rival", "hub", `,"name":"Rivalka","ip":"203.0.113.7","permissions":{"freeze":true}`)
+	l.Join("rival", "hub", `,"name":"Rivalka","ip":"203.0.113.7","permissions":["freeze"]`)
 	l.Join("former", "hub", `,"name":"Formerly"`)
 	l.GrantCards("ann", "[1]").OK()
 	l.GrantCards("rival", "[2]").OK()

@@ -62,6 +62,7 @@ func TestAPlayerSeesNothingOfStaffOrOfOthers(t *testing.T) {
 	// The freezes that a member of the staff gave are not their own.
 	watcher := tokenOf(l.Caller, "watcher").Feed("after=0&topic=freezes,books")
 	l.Grant("watcher", 1)
+	watcher.Next().Has("command", `"player-joined"`) // It dealt the starter deck.
 	watcher.Next().Has("command", `"grant"`)
 	for _, query := range []string{"player=bob", "topic=refusals", "topic=keys"} {
 		_, refusal := ann.TryFeed(query, "")

@@ -65,7 +65,7 @@ func (m *model) unban(s step) {
 func (m *model) erase(s step) {
 	a := m.account(s.text("player"))
 	m.endAll(a.in, a.ban, a.freeze)
-	a.server = ""
+	a.server, a.awaitsStyle = "", false
 	m.expect(s, "commits_in_clear", 0)
 }
 
