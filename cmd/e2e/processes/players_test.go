@@ -66,7 +66,7 @@ func TestPlayersAreImportedOnceWhateverTheFormat(t *testing.T) {
 	contains(t, s.fails("players", "import", "newer.csv"),
 		"newer.csv:2: player ann was imported before with other values", "nothing was imported")
 	p.Get("players/cy").Fails(404, "unknown_player")
-	contains(t, s.fails("players", "import", "newer.csv", "--key", p.NewKey("server").Key), "needs an admin key")
+	contains(t, s.fails("players", "import", "newer.csv", "--key", p.NewKey("server").Key), "as in the role admin;")
 	contains(t, s.fails("players", "import", "missing.csv"), "missing.csv")
 }
 

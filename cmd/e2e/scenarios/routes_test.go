@@ -61,6 +61,7 @@ var sampleQueries = map[string]string{
 	"players/{player}/odds":    "opponent=1&rank=B&axis=POW",
 	"players/{player}/may-run": "command=msg",
 	"commits":                  "order=oldest&to_position=6",
+	"ladders/{ladder}/search":  "q=a",
 	"player-search":            "q=a",
 	"player-names":             "players=ann,bob",
 	"sender-names":             "senders=root",
