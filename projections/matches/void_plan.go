@@ -71,9 +71,13 @@ func PlanVoids(r *projections.Reader, id player.ID, period projections.Period, t
 	slices.SortStableFunc(steps, func(a, b VoidStep) int { return cmp.Compare(b.position, a.position) })
 	// A match between two ids of one player was found for both.
 	steps = slices.CompactFunc(steps, func(a, b VoidStep) bool { return a.position == b.position })
+	var lastJob int64
+	if _, err := r.One(`select coalesce(max(position), 0) from jobs`, nil, &lastJob); err != nil {
+		return VoidPlan{}, err
+	}
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(projections.ToJSON(steps))))
 	return VoidPlan{
-		Job:  fmt.Sprintf("void-matches-%d-%.8s", r.Progress.Mark.Position, digest),
+		Job:  fmt.Sprintf("void-matches-%d-%.8s", lastJob, digest),
 		Kind: "void", Source: describe(id, period), Digest: digest, Steps: steps,
 	}, nil
 }

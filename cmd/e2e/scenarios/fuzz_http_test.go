@@ -92,6 +92,12 @@ func lengthenLists(r *recorder) {
 		r.Send("ban-player", `{"player":"ann","reason":"r"}`).OK()
 		r.Send("unban-player", `{"player":"ann","reason":"r"}`).OK()
 	}
+	for _, old := range []string{"ann-1", "ann-2"} {
+		r.Send("import-player", `{"player":%q}`, old).OK()
+		r.Send("merge-player", `{"from":%q,"into":"ann","reason":"r"}`, old).OK()
+	}
+	r.Send("resume-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
+	r.AwaitWebhook(r.samples["webhooks"], "paused", `"gone"`)
 	r.Send("start-job", `{"job":"refused","kind":"grant","reason":"r","steps":2,"digest":%q}`, strings.Repeat("0", 64)).OK()
 	for step := range 2 {
 		r.Send("grant", `{"player":"nobody","stars":1,"reason":"r","job":"refused","step":%d}`, step+1).Refused("unknown_player")

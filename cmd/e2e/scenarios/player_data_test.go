@@ -21,7 +21,7 @@ func aPlayersDataHasAllOfTheirsAndNothingOfAnothers(w world) {
 	l.GrantCards("rival", "[2]").OK()
 	l.Trade("ann", 1, "rival", 2)
 	l.Beat("rival", "ann", "")
-	l.SendKeyed("ann-to-rival", "transfer-stars", `{"from":"ann","to":"rival","stars":5,"reason":"for rival"}`).Refused("insufficient_stars")
+	l.SendKeyed("ann-to-rival", "transfer-stars", `{"from":"ann","to":"rival","amount":5,"reason":"for rival"}`).Refused("insufficient_stars")
 	l.Send("store-snapshot", `{"player":"ann","server":"hub","data":{"sword":9007199254740993}}`).OK()
 	l.Send("store-snapshot", `{"player":"rival","server":"hub","data":"shield"}`).OK()
 	l.Send("merge-player", `{"from":"former","into":"ann","reason":"one person"}`).OK()
