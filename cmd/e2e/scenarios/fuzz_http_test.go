@@ -97,6 +97,7 @@ func lengthenLists(r *recorder) {
 		r.Send("merge-player", `{"from":%q,"into":"ann","reason":"r"}`, old).OK()
 	}
 	r.Send("resume-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
+	r.Send("test-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
 	r.AwaitWebhook(r.samples["webhooks"], "paused", `"gone"`)
 	r.Send("start-job", `{"job":"refused","kind":"grant","reason":"r","steps":2,"digest":%q}`, strings.Repeat("0", 64)).OK()
 	for step := range 2 {

@@ -22,6 +22,7 @@ func aPlayersDataHasAllOfTheirsAndNothingOfAnothers(w world) {
 	l.Trade("ann", 1, "rival", 2)
 	l.Beat("rival", "ann", "")
 	l.SendKeyed("ann-to-rival", "transfer-stars", `{"from":"ann","to":"rival","amount":5,"reason":"for rival"}`).Refused("insufficient_stars")
+	l.Send("start-match", `{"players":["ann","rival"]}`).OK()
 	l.Send("store-snapshot", `{"player":"ann","server":"hub","data":{"sword":9007199254740993}}`).OK()
 	l.Send("store-snapshot", `{"player":"rival","server":"hub","data":"shield"}`).OK()
 	l.Send("merge-player", `{"from":"former","into":"ann","reason":"one person"}`).OK()
