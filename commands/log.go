@@ -75,6 +75,13 @@ type Log interface {
 	Close() error
 }
 
+// A HeadLister is a Log that gives the heads of all realms in one call, so that an idle
+// node need not ask for each.
+type HeadLister interface {
+	// Heads is Head for every realm, but for one whose head is damaged.
+	Heads(ctx context.Context) (map[string]commit.Mark, error)
+}
+
 // A Watcher is a Log that tells a node of changes, so that an idle node need not keep
 // asking. A node asks any other shared log once a second.
 type Watcher interface {

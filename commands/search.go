@@ -10,8 +10,8 @@ import (
 // of the work of a search.
 type Searcher interface {
 	// Search returns, of the commits after one position and up to another that the
-	// log has, those whose line holds all of the texts. If they come to MaxReadBytes
-	// it stops early, and reached is the last one's position. Otherwise reached is until.
+	// log has, those whose line holds all of the texts. It has looked as far as
+	// reached, which is beyond after. It stops early if they come to MaxReadBytes, and may do so anyway.
 	Search(ctx context.Context, realm string, after, until int64, texts []string) (records []commit.Record, reached int64, err error)
 }
 

@@ -51,7 +51,7 @@ func ExamineLog(ctx context.Context, url string) []commands.Finding {
 		{"append size", checkAppendSize},
 		{"durability", checkDurability},
 		{"replication", checkReplication},
-		{"connections", checkConnections(logConnections + watchConnections)},
+		{"connections", checkConnections(logConnections + listenConnections + watchConnections)},
 		{"read latency", checkRoundTrip},
 		{"write latency", checkCommit},
 	})

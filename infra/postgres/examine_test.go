@@ -86,7 +86,8 @@ func examiningLeavesNothing(t *testing.T, url string) {
 	leavesAlone(`select concat_ws(' ', (select count(*) from pg_namespace), (select count(*) from pg_class),
 		(select count(*) from pg_largeobject_metadata))`)
 	must(t, openTestLog(t, url).Append(ctx, "main", commit.Mark{}, logtest.Records(commit.Mark{}, 2)))
-	leavesAlone("select concat_ws(' ', (select count(*) from starledger.realms), (select count(*) from starledger.commits))")
+	leavesAlone("select concat_ws(' ', (select count(*) from starledger.realms), (select count(*) from starledger.commits), " +
+		"(select count(*) from starledger.blocks))")
 }
 
 func examineRights(t *testing.T, url string) {
@@ -118,7 +119,7 @@ func examineTables(t *testing.T, url string) {
 	ctx := t.Context()
 	admin := connectAdmin(t, url)
 	must(t, migrate(ctx, admin))
-	adminRuns(t, admin, "alter table starledger.commits set unlogged", "alter table starledger.commits add check (position < 500)")
+	adminRuns(t, admin, "alter table starledger.commits set unlogged", "alter table starledger.blocks add check (position < 500)")
 	findings := ExamineLog(ctx, url)
 	finds(t, findings, "durability", commands.LevelFailure, "a crash would empty")
 	finds(t, findings, "rights", commands.LevelOK, "")

@@ -3,12 +3,11 @@ package postgres
 import (
 	"context"
 	"crypto/rand"
-	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/infra/logblock"
 )
 
 // rolledBack runs try in a transaction that nobody else ever sees.
@@ -21,8 +20,8 @@ func rolledBack(ctx context.Context, conn *pgx.Conn, try func() error) error {
 	return try()
 }
 
-// tryAppend sets the log up if there is none, appends lines and reads them, and undoes it all.
-func tryAppend(ctx context.Context, conn *pgx.Conn, lines []string) error {
+// tryAppend sets the log up if there is none, appends a line and some blocks, reads them, and undoes it all.
+func tryAppend(ctx context.Context, conn *pgx.Conn, blocks []logblock.Block) error {
 	version, err := schemaVersion(ctx, conn)
 	if err != nil {
 		return err
@@ -33,23 +32,27 @@ func tryAppend(ctx context.Context, conn *pgx.Conn, lines []string) error {
 		}
 		// No realm has upper-case letters in its id, so this waits for no writer.
 		realm := "DOCTOR-" + rand.Text()
-		var hash commit.Hash
-		if _, err := conn.Exec(ctx, callAppend, realm, 0, hash[:], hash[:], lines); err != nil {
+		line := commit.Record{Header: []byte("{}")}
+		last := commit.Mark{Position: int64(1 + len(blocks))}
+		if _, err := conn.Exec(ctx, callAppend, appendArguments(realm, commit.Mark{}, last, []commit.Record{line}, blocks)...); err != nil {
 			return err
 		}
-		_, err := conn.Exec(ctx, selectCommits, realm, 0, 1, commit.MaxBytes)
+		_, err := conn.Exec(ctx, selectRows, realm, 0, 1, commit.MaxBytes, logblock.MaxCommits)
 		return err
 	})
 }
 
 func checkLogRights(ctx context.Context, conn *pgx.Conn) (verdict, error) {
-	return ok("the role can append to the log and read it"), tryAppend(ctx, conn, []string{"{}"})
+	return ok("the role can append to the log and read it"), tryAppend(ctx, conn, nil)
 }
 
 func checkAppendSize(ctx context.Context, conn *pgx.Conn) (verdict, error) {
-	const lineBytes = 1 << 10
-	lines := slices.Repeat([]string{strings.Repeat("x", lineBytes)}, commit.MaxBytes/lineBytes)
-	return ok("the largest append, of %d KiB, is taken", commit.MaxBytes>>10), tryAppend(ctx, conn, lines)
+	const blockBytes = 1 << 10
+	blocks := make([]logblock.Block, commit.MaxBytes/blockBytes)
+	for i := range blocks {
+		blocks[i] = logblock.Block{Last: int64(2 + i), Commits: 1, Data: make([]byte, blockBytes)}
+	}
+	return ok("the largest append, of %d KiB, is taken", commit.MaxBytes>>10), tryAppend(ctx, conn, blocks)
 }
 
 // selectViewSchemas counts the schemas of views, and lists those that the role cannot

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +31,8 @@ func TestFaults(t *testing.T) {
 		{"nodes set up at once", nodesSetUpAtOnce},
 		{"a newer schema is refused", newerSchemaIsRefused},
 		{"missing history is damage", missingHistoryIsDamage},
+		{"rows beyond the head are damage", rowsBeyondTheHeadAreDamage},
+		{"the first release reads up to the raise", firstReleaseReadsUpToTheRaise},
 		{"a role needs only its own schemas", plainRole},
 		{"an admin reads the views", adminReadsViews},
 		{"a commit is hidden until a standby has it", waitsForStandby},
@@ -75,11 +79,18 @@ func newerSchemaIsRefused(t *testing.T, url string) {
 
 func missingHistoryIsDamage(t *testing.T, url string) {
 	log := openTestLog(t, url)
-	must(t, log.Append(t.Context(), "main", commit.Mark{}, logtest.Records(commit.Mark{}, 9)))
+	var head commit.Mark
+	for i := range 12 {
+		records := logtest.RecordsOfFormat(commit.FirstFormat+i/6, head, 1)
+		must(t, log.Append(t.Context(), "main", head, records))
+		head = records[0].Mark()
+	}
 	adminRuns(t, connectAdmin(t, url),
-		"delete from starledger.commits where position in (1, 4, 9)",
-		"update starledger.commits set line = left(line, 40) where position = 6")
-	for _, position := range []int64{1, 4, 6, 9} {
+		"delete from starledger.commits where position in (1, 4)",
+		"update starledger.commits set line = left(line, 40) where position = 6",
+		"delete from starledger.blocks where position in (8, 12)",
+		"update starledger.blocks set data = substr(data, 1, 40) where position = 10")
+	for _, position := range []int64{1, 4, 6, 8, 10, 12} {
 		_, err := log.Read(t.Context(), "main", position-1, 100)
 		if damage, ok := errors.AsType[*commit.DamageError](err); !ok || damage.Position != position {
 			t.Errorf("got %v, want damage at %d", err, position)
@@ -87,6 +98,44 @@ func missingHistoryIsDamage(t *testing.T, url string) {
 	}
 	if records, err := log.Read(t.Context(), "main", 1, 100); len(records) != 2 {
 		t.Errorf("got %d records before the gap: %v", len(records), err)
+	}
+}
+
+func rowsBeyondTheHeadAreDamage(t *testing.T, url string) {
+	log := openTestLog(t, url)
+	records := logtest.Records(commit.Mark{}, 9)
+	must(t, log.Append(t.Context(), "main", commit.Mark{}, records))
+	adminRuns(t, connectAdmin(t, url), fmt.Sprintf("update starledger.realms set position = 1, hash = decode('%s', 'hex')", records[0].Hash))
+	mentions(t, log.Append(t.Context(), "main", records[0].Mark(), logtest.Records(records[0].Mark(), 1)), "beyond its recorded head")
+}
+
+// The first release knows only the first migration, its function and its table of lines.
+func firstReleaseReadsUpToTheRaise(t *testing.T, url string) {
+	ctx, admin := t.Context(), connectAdmin(t, url)
+	adminRuns(t, admin, fmt.Sprintf(migrationScript, 1, 1, createLog))
+	var none commit.Mark
+	history := logtest.RecordsOfFormat(commit.FirstFormat, none, 4)
+	history = append(history, logtest.Records(history[3].Mark(), 4)...)
+	var lines []string
+	for _, record := range history {
+		lines = append(lines, string(record.AppendLine(nil)))
+	}
+	_, err := admin.Exec(ctx, "select starledger.append('main', 0, $1, $2, $3)", none.Hash[:], history[1].Hash[:], lines[:2])
+	must(t, err)
+
+	log := openTestLog(t, url)
+	must(t, log.Append(ctx, "main", history[1].Mark(), history[2:4]))
+	must(t, log.Append(ctx, "main", history[3].Mark(), history[4:6]))
+	must(t, log.Append(ctx, "main", history[5].Mark(), history[6:]))
+	var seen []string
+	var version int
+	must(t, admin.QueryRow(ctx, "select array(select line from starledger.commits order by position), max(version) from starledger.migrations").
+		Scan(&seen, &version))
+	if !slices.Equal(seen, lines[:5]) || version != 1 {
+		t.Errorf("the first release finds version %d, and the lines %q", version, seen)
+	}
+	if all, err := log.Read(ctx, "main", 0, 10); !reflect.DeepEqual(all, history) {
+		t.Errorf("read %d commits that differ from those sent: %v", len(all), err)
 	}
 }
 

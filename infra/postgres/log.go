@@ -2,33 +2,37 @@ package postgres
 
 import (
 	"context"
-	"errors"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/commands"
+	"starledger/infra/logblock"
 )
 
 const (
 	// logConnections serves that many realms' appends and reads at the same moment.
-	// With the views' and the watchers', a node has at most 28 connections.
-	logConnections = 8
+	// With the listener's, the views' and the watchers', a node has at most 28 connections.
+	logConnections    = 7
+	listenConnections = 1
 	// logTimeout bounds a call, which moves a few megabytes at most.
 	logTimeout = 10 * time.Second
-	// maxReadRecords bounds the rows that the server visits for one read. It is
-	// about as many ordinary commits as fit commands.MaxReadBytes.
-	maxReadRecords = 8192
 )
 
 // Log is a commands.Log in the schema starledger.
 type Log struct {
 	pool  *pool
 	heads *heads
+	// packableAfter has the mark of each realm's last append here, if that was beyond the first format.
+	packableAfter sync.Map
 }
 
-var _ commands.Log = (*Log)(nil)
+var (
+	_ commands.Log        = (*Log)(nil)
+	_ commands.HeadLister = (*Log)(nil)
+)
 
 // OpenLog returns the log at a postgres:// URL. It does not connect yet.
 func OpenLog(url string) (*Log, error) {
@@ -44,7 +48,11 @@ func OpenLog(url string) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Log{pool: p, heads: newHeads(p)}, nil
+	listener, err := s.newPool(purpose{name: "listen", connections: listenConnections, timeout: logTimeout, prepare: listen})
+	if err != nil {
+		return nil, err
+	}
+	return &Log{pool: p, heads: &heads{pool: p, listener: listener, followers: map[string][]*follower{}}}, nil
 }
 
 // commitDurably makes each commit wait for the disk and for any synchronous standby.
@@ -68,7 +76,7 @@ func (l *Log) Realms(ctx context.Context) (realms []string, err error) {
 	return realms, classify(err, 1)
 }
 
-const callAppend = "select starledger.append($1, $2, $3, $4, $5)"
+const callAppend = "select starledger.append_blocks($1, $2, $3, $4, $5, $6, $7, $8, $9)"
 
 // Append implements commands.Log.
 func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, records []commit.Record) error {
@@ -76,16 +84,14 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 		return err
 	}
 	last := after
-	lines := make([]string, len(records))
-	var line []byte
-	for i, record := range records {
-		line = record.AppendLine(line[:0])
-		last = record.Mark()
-		lines[i] = string(line)
+	if len(records) > 0 {
+		last = records[len(records)-1].Mark()
 	}
+	lines, packed := l.split(realm, after, records)
+	args := appendArguments(realm, after, last, lines, logblock.Pack(packed))
 	var stored bool
 	err := l.pool.do(ctx, func(ctx context.Context, conn *pgx.Conn) (err error) {
-		stored, err = appendWithKeys(ctx, conn, commit.KeysOf(records), realm, after.Position, after.Hash[:], last.Hash[:], lines)
+		stored, err = appendWithKeys(ctx, conn, commit.KeysOf(records), args...)
 		return err
 	})
 	switch {
@@ -94,89 +100,51 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 	case err != nil:
 		return classify(err, after.Position+1)
 	case !stored:
-		return commands.ErrConflict
+		return logblock.Confirm(records, func(after int64, limit int) ([]commit.Record, error) { return l.Read(ctx, realm, after, limit) })
+	}
+	if len(records) > 0 && logblock.Packable(records[len(records)-1]) {
+		l.packableAfter.Store(realm, last)
 	}
 	l.heads.reached(realm, last.Position)
+	l.heads.announce()
 	return nil
 }
 
-// selectCommits has no row if the realm ends at $2 or before. Otherwise it has at
-// least one, of nulls if the commits are gone.
-const selectCommits = `
-select coalesce(found.position, 0), found.line
-from starledger.realms left join (
-	select position, line, sum(octet_length(line)) over (order by position rows unbounded preceding) - octet_length(line) as before
-	from starledger.commits where realm = $1 and position > $2 and position <= $2 + $3
-) as found on found.before < $4
-where id = $1 and realms.position > $2
-order by found.position`
-
-// Read implements commands.Log.
-func (l *Log) Read(ctx context.Context, realm string, after int64, limit int) ([]commit.Record, error) {
-	if limit <= 0 {
-		return nil, nil
+// split returns the records to store as lines, and those to store in blocks. The first commit
+// of the second format is a line: a node of the first release reads it, and asks for an upgrade.
+// So is the first that this handle appends after another's, whose format it does not know.
+func (l *Log) split(realm string, after commit.Mark, records []commit.Record) (lines, packed []commit.Record) {
+	lines, packed = logblock.Split(records)
+	known, _ := l.packableAfter.Load(realm)
+	if len(packed) == 0 || len(lines) == 0 && known == after {
+		return lines, packed
 	}
-	var records []commit.Record
-	var damage error
-	err := l.pool.do(ctx, func(ctx context.Context, conn *pgx.Conn) error {
-		rows, _ := conn.Query(ctx, selectCommits, realm, after, min(limit, maxReadRecords), commands.MaxReadBytes)
-		records, damage = collectRecords(rows, after)
-		rows.Close()
-		return rows.Err()
-	})
-	if len(records) > 0 {
-		return records, nil // The next read meets any damage or failure.
-	}
-	if err != nil {
-		return nil, classify(err, after+1)
-	}
-	return nil, damage
+	return records[:len(lines)+1], packed[1:]
 }
 
-// collectRecords returns the sound records at the start of rows.
-func collectRecords(rows pgx.Rows, after int64) (records []commit.Record, damage error) {
-	for size := 0; size < commands.MaxReadBytes && rows.Next(); {
-		var position int64
-		if rows.Scan(&position, nil) != nil {
-			break // The rows keep the error.
-		}
-		after++
-		if position != after {
-			return records, commit.Damaged(after, "it is missing from the log")
-		}
-		record, err := commit.ParseLine(position, rows.RawValues()[1])
-		if err != nil {
-			return records, err
-		}
-		records = append(records, record)
-		size += record.Size()
+func appendArguments(realm string, after, last commit.Mark, records []commit.Record, blocks []logblock.Block) []any {
+	lines := make([]string, len(records))
+	var line []byte
+	for i, record := range records {
+		line = record.AppendLine(line[:0])
+		lines[i] = string(line)
 	}
-	return records, nil
-}
-
-// Head implements commands.Log.
-func (l *Log) Head(ctx context.Context, realm string) (commit.Mark, error) {
-	var head commit.Mark
-	var hash []byte
-	err := l.pool.do(ctx, func(ctx context.Context, conn *pgx.Conn) error {
-		return conn.QueryRow(ctx, "select position, hash from starledger.realms where id = $1", realm).Scan(&head.Position, &hash)
-	})
-	switch {
-	case errors.Is(err, pgx.ErrNoRows):
-		return commit.Mark{}, nil
-	case err != nil:
-		return commit.Mark{}, classify(err, 1)
-	case len(hash) != len(head.Hash):
-		return commit.Mark{}, commit.Damaged(head.Position, "its hash is recorded with %d bytes", len(hash))
+	ends, counts, data := make([]int64, len(blocks)), make([]int16, len(blocks)), make([][]byte, len(blocks))
+	for i, block := range blocks {
+		ends[i], counts[i], data[i] = block.Last, int16(block.Commits), block.Data
 	}
-	head.Hash = commit.Hash(hash)
-	return head, nil
+	return []any{realm, after.Position, after.Hash[:], last.Position, last.Hash[:], lines, ends, counts, data}
 }
 
 // Follow implements commands.Log.
 func (l *Log) Follow(ctx context.Context, realm string, after int64, deliver func([]commit.Record) error) error {
 	f := l.heads.join(realm, after)
 	defer l.heads.leave(f)
+	if after > 0 {
+		// After a failure the follower polls, until a commit shows the format.
+		last, _ := l.Read(ctx, realm, after-1, 1)
+		f.told.Store(len(last) == 1 && logblock.Packable(last[0]))
+	}
 	for {
 		records, err := l.Read(ctx, realm, after, maxReadRecords)
 		if err != nil {
@@ -188,6 +156,7 @@ func (l *Log) Follow(ctx context.Context, realm string, after int64, deliver fun
 		}
 		after += int64(len(records))
 		f.after.Store(after)
+		f.told.Store(logblock.Packable(records[len(records)-1]))
 		if err := deliver(records); err != nil {
 			return err
 		}

@@ -15,6 +15,12 @@ import (
 //go:embed migrations/001_log.sql
 var createLog string
 
+// createBlocks is no migration, since a node of the first release would then refuse the
+// whole log, also the realms that it can still serve.
+//
+//go:embed migrations/blocks.sql
+var createBlocks string
+
 // migrations take the log's schema from each version to the next. One that was
 // released never changes.
 var migrations = []string{createLog}
@@ -92,6 +98,29 @@ func migrateFrom(ctx context.Context, conn *pgx.Conn, version int) error {
 		if _, err := conn.Exec(ctx, script); err != nil {
 			return fmt.Errorf("set up version %d of the schema starledger: %w", version+1, err)
 		}
+	}
+	return addBlocks(ctx, conn)
+}
+
+// addBlocksScript is one message too. It looks again under the lock, since altering a
+// table that another node has just made would wait for that node's reads.
+const addBlocksScript = `
+select pg_advisory_xact_lock(%d);
+do $blocks$ begin
+	if not (%s) then
+		%s
+	end if;
+end $blocks$`
+
+const hasBlocks = "exists (select from pg_tables where schemaname = 'starledger' and tablename = 'blocks')"
+
+func addBlocks(ctx context.Context, conn *pgx.Conn) error {
+	var added bool
+	if err := conn.QueryRow(ctx, "select "+hasBlocks).Scan(&added); err != nil || added {
+		return err
+	}
+	if _, err := conn.Exec(ctx, fmt.Sprintf(addBlocksScript, lockKey("starledger"), hasBlocks, createBlocks)); err != nil {
+		return fmt.Errorf("create the table starledger.blocks: %w", err)
 	}
 	return nil
 }

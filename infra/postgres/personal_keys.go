@@ -27,11 +27,11 @@ create index if not exists personal_keys_by_player on starledger.personal_keys (
 const callAppendWithKeys = `
 with appended (stored) as (` + callAppend + `), kept as (
 	insert into starledger.personal_keys (realm, id, player, secret)
-	select $1, sent.* from unnest($6::text[], $7::text[], $8::bytea[]) as sent, appended where stored
+	select $1, sent.* from unnest($10::text[], $11::text[], $12::bytea[]) as sent, appended where stored
 	on conflict do nothing
 ) select stored from appended`
 
-// appendWithKeys calls starledger.append with some arguments, and stores keys in the same statement.
+// appendWithKeys makes callAppend with some arguments, and stores keys in the same statement.
 func appendWithKeys(ctx context.Context, conn *pgx.Conn, keys []commit.PersonalKey, args ...any) (stored bool, err error) {
 	// Scan reads on until the server has committed.
 	if len(keys) == 0 {

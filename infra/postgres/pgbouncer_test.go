@@ -25,7 +25,7 @@ func TestPgBouncerInSessionMode(t *testing.T) {
 	// These need the backend's own process id, which is not the one that PgBouncer announces.
 	var running sync.WaitGroup
 	for name, run := range map[string]func(*testing.T, string){
-		"an append stalls before its commit": stalledAppend(cutBeforeSync("StarsTransferred")),
+		"an append stalls before its commit": stalledAppend(cutBeforeSync(appendMarker)),
 		"a busy write is left alone":         busyWrite,
 	} {
 		running.Go(func() { t.Run(name, func(t *testing.T) { run(t, url) }) })

@@ -20,13 +20,16 @@ import (
 // commitMessage is the statement "commit" as it is sent.
 const commitMessage = "Q\x00\x00\x00\x0bcommit"
 
+// appendMarker starts the realm's id among the arguments of an append.
+const appendMarker = "test-"
+
 // TestStalls runs its cases at once, since each spends seconds waiting.
 func TestStalls(t *testing.T) {
 	t.Parallel()
 	url := pgtest.Start(t).NewDatabase(t)
 	cases := map[string]func(*testing.T, string){
-		"an append stalls before its commit":      stalledAppend(cutBeforeSync("StarsTransferred")),
-		"an append stalls in its statement":       stalledAppend(cutAt("StarsTransferred", 0)),
+		"an append stalls before its commit":      stalledAppend(cutBeforeSync(appendMarker)),
+		"an append stalls in its statement":       stalledAppend(cutAt(appendMarker, 0)),
 		"a write stalls between statements":       stalledWrite(cutAt(commitMessage, 0), 1),
 		"a write stalls in a statement":           stalledWrite(cutAt("stalled-0", 0), 1),
 		"a write stalls at a statement's end":     stalledWrite(cutBeforeSync("stalled-0"), 1),

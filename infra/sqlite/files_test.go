@@ -46,10 +46,15 @@ func scribble(t *testing.T, path string, offset int) {
 	must(t, os.WriteFile(path, content, 0o600))
 }
 
-// writtenLog returns the path of a closed log with nine commits in the realm main.
+// writtenLog returns the path of a closed log with nine commits in the realm main, each in a row of its own.
 func writtenLog(t *testing.T) string {
 	log := openTestLog(t, filepath.Join(t.TempDir(), "log.db"))
-	must(t, log.Append(t.Context(), "main", commit.Mark{}, logtest.Records(commit.Mark{}, 9)))
+	var head commit.Mark
+	for i := range 9 {
+		records := logtest.RecordsOfFormat(commit.FirstFormat+i/6, head, 1)
+		must(t, log.Append(t.Context(), "main", head, records))
+		head = records[0].Mark()
+	}
 	must(t, log.Close())
 	return log.file.path
 }
@@ -112,7 +117,7 @@ func TestLogSyncsEveryCommit(t *testing.T) {
 
 func TestLogRefusesFilesThatAreNotItsOwn(t *testing.T) {
 	for want, spoil := range map[string]func(path string){
-		"upgrade starledger":    func(path string) { alter(t, path, "pragma user_version = 2") },
+		"upgrade starledger":    func(path string) { alter(t, path, "pragma user_version = 3") },
 		"holds other data":      func(path string) { alter(t, path, "pragma application_id = 0") },
 		"not a database":        func(path string) { scribble(t, path, 0) },
 		"restore the file from": func(path string) { scribble(t, path, 100) },
@@ -137,11 +142,14 @@ func TestLogReportsDamagedHistory(t *testing.T) {
 		return err
 	}
 	path := writtenLog(t)
-	alter(t, path, `delete from "realm-main" where position in (1, 4); update "realm-main" set line = '{' where position = 6`)
+	alter(t, path, `delete from "realm-main" where position in (1, 4, 7); update "realm-main" set line = '{' where position = 6;
+		update "realm-main" set line = substr(line, 1, 40) where position = 9`)
 	log := openTestLog(t, path)
 	mentions(t, damagedAt(log, 1), "missing")
 	mentions(t, damagedAt(log, 4), "missing")
 	mentions(t, damagedAt(log, 6), "JSON")
+	mentions(t, damagedAt(log, 7), "missing")
+	mentions(t, damagedAt(log, 9), "block")
 	if records, err := log.Read(t.Context(), "main", 1, 100); len(records) != 2 {
 		t.Errorf("got %d records before the gap: %v", len(records), err)
 	}

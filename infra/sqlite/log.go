@@ -9,6 +9,7 @@ import (
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/commands"
+	"starledger/infra/logblock"
 )
 
 // followPoll is how often Follow looks for the appends of other handles. Only
@@ -18,15 +19,18 @@ const followPoll = 100 * time.Millisecond
 // tablePrefix is followed by a realm's id in the name of its table.
 const tablePrefix = "realm-"
 
+// formatWithBlocks is the format of a file from its first block on.
+const formatWithBlocks = 2
+
 var logKind = kind{
-	name: "log", application: 0x534c4c47, format: 1, personal: true, // "SLLG"
+	name: "log", application: 0x534c4c47, format: 1, laterFormat: formatWithBlocks, personal: true, // "SLLG"
 	// Larger pages make small batches dearer, and smaller ones large batches.
 	// Appends touch only the right edge of a table, so they need little cache.
 	pageBytes: 8 << 10, writerCacheKiB: 4 << 10,
 	checkpointBytes: 4 << 20, // Commands wait for a checkpoint.
 }
 
-// Log is a commands.Log in one file. Each realm is a table of lines by position.
+// Log is a commands.Log in one file. Each realm is a table of commits by position.
 type Log struct {
 	file *file
 
@@ -65,15 +69,17 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 	if err := checkRealm(realm); err != nil {
 		return err
 	}
+	lines, packable := logblock.Split(records)
+	blocks := logblock.Pack(packable)
 	err := l.file.write(ctx, func(c *conn) error {
 		table := realmTable{c, realm}
 		switch head, err := table.head(); {
 		case err != nil:
 			return err
 		case head != after:
-			return table.confirm(records)
+			return logblock.Confirm(records, table.read)
 		}
-		if err := table.append(ctx, after, records); err != nil {
+		if err := table.append(ctx, after, lines, blocks); err != nil {
 			return err
 		}
 		return keyTable{c, realm}.add(ctx, commit.KeysOf(records))
@@ -93,27 +99,22 @@ func (l *Log) Append(ctx context.Context, realm string, after commit.Mark, recor
 // Read implements commands.Log.
 func (l *Log) Read(ctx context.Context, realm string, after int64, limit int) (records []commit.Record, err error) {
 	err = l.file.read(ctx, func(c *conn) error {
-		records, _, err = realmTable{c, realm}.search(after, limit, nil)
+		records, err = realmTable{c, realm}.read(after, limit)
 		return err
 	})
-	if len(records) > 0 {
-		return records, nil // The next read meets the failure, at its exact position.
-	}
-	return nil, l.classify(err, after+1)
+	return records, l.classify(err, after+1)
 }
 
 // Search implements commands.Searcher.
 func (l *Log) Search(
 	ctx context.Context, realm string, after, until int64, texts []string,
 ) (records []commit.Record, reached int64, err error) {
-	err = l.file.read(ctx, func(c *conn) error {
-		records, reached, err = realmTable{c, realm}.search(after, int(until-after), texts)
-		return err
-	})
-	if err == nil && reached == after {
+	s := logblock.NewScan(after, until-after, texts)
+	err = l.file.read(ctx, func(c *conn) error { return realmTable{c, realm}.scan(s) })
+	if err == nil && s.Reached == after {
 		err = commit.Damaged(after+1, "the log no longer holds it")
 	}
-	return records, reached, l.classify(err, reached+1)
+	return s.Records, s.Reached, l.classify(err, s.Reached+1)
 }
 
 // Head implements commands.Log.

@@ -1,16 +1,16 @@
 package sqlite
 
 import (
-	"bytes"
 	"context"
 	"database/sql/driver"
-	"slices"
+	"fmt"
 
 	"starledger/aggregates/kernel/commit"
-	"starledger/commands"
+	"starledger/infra/logblock"
 )
 
-// realmTable is one realm's commits, as a transaction sees them.
+// realmTable is one realm's commits, as a transaction sees them. A row's line is either
+// text, which is the commit at its position, or a blob, which is a block that ends there.
 type realmTable struct {
 	conn  *conn
 	realm string
@@ -18,108 +18,94 @@ type realmTable struct {
 
 func (t realmTable) name() string { return quote(tablePrefix + t.realm) }
 
-// scan calls each with the lines that the clauses select. A realm without a
-// table has none.
-func (t realmTable) scan(clauses string, args []any, each func(position int64, line []byte) error) error {
+// rows calls each with the rows that the clauses select. A realm without a table has none.
+func (t realmTable) rows(clauses string, args []any, each func(position int64, isBlock bool, content []byte) error) error {
 	exists, err := first[int64](t.conn, "select 1 from sqlite_schema where name = ?", tablePrefix+t.realm)
 	if err != nil || exists == 0 {
 		return err
 	}
-	query := "select position, cast(line as blob) from " + t.name() + clauses
+	query := "select position, typeof(line) = 'blob', cast(line as blob) from " + t.name() + clauses
 	return t.conn.query(uninterrupted, query, args, func(row []driver.Value) error {
 		position, _ := row[0].(int64)
-		line, _ := row[1].([]byte)
-		return each(position, line)
-	})
-}
-
-func (t realmTable) scanAfter(after int64, limit int, each func(position int64, line []byte) error) error {
-	if limit <= 0 {
-		return nil
-	}
-	// SQLite prepares a statement again for each value of a bound limit.
-	return t.scan(" where position > ? order by position", []any{after}, func(position int64, line []byte) error {
-		after++
-		if position != after {
-			return commit.Damaged(after, "it is missing from the log: the next commit is %d", position)
-		}
-		err := each(position, line)
-		limit--
-		if limit == 0 && err == nil {
-			return errEnough
-		}
-		return err
+		isBlock, _ := row[1].(int64)
+		content, _ := row[2].([]byte)
+		return each(position, isBlock == 1, content)
 	})
 }
 
 func (t realmTable) head() (head commit.Mark, err error) {
-	err = t.scan(" order by position desc limit 1", nil, func(position int64, line []byte) error {
-		record, err := commit.ParseLine(position, line)
-		head = record.Mark()
+	err = t.rows(" order by position desc limit 1", nil, func(position int64, isBlock bool, content []byte) error {
+		if !isBlock {
+			record, err := commit.ParseLine(position, content)
+			head = record.Mark()
+			return err
+		}
+		records, err := logblock.Unpack(content, position, position)
+		if err == nil {
+			head = records[len(records)-1].Mark()
+		}
 		return err
 	})
 	return head, err
 }
 
-// search looks at up to limit lines, and returns the records of those that hold all
-// of the texts. It also returns the ones that came before a failure.
-func (t realmTable) search(after int64, limit int, texts []string) (records []commit.Record, reached int64, err error) {
-	size := 0
-	reached = after
-	wanted := make([][]byte, len(texts))
-	for i, text := range texts {
-		wanted[i] = []byte(text)
+// scan gives a scan its rows. After a failure, the scan has those that came before.
+func (t realmTable) scan(s *logblock.Scan) error {
+	if s.Done() {
+		return nil
 	}
-	err = t.scanAfter(after, limit, func(position int64, line []byte) error {
-		reached = position
-		if slices.ContainsFunc(wanted, func(text []byte) bool { return !bytes.Contains(line, text) }) {
-			return nil
+	// SQLite prepares a statement again for each value of a bound limit.
+	return t.rows(" where position > ? order by position", []any{s.Reached}, func(position int64, isBlock bool, content []byte) error {
+		add := s.AddLine
+		if isBlock {
+			add = s.AddBlock
 		}
-		record, err := commit.ParseLine(position, line)
-		if err != nil {
-			return err
-		}
-		records = append(records, record)
-		size += record.Size()
-		if size >= commands.MaxReadBytes {
+		err := add(position, content)
+		if err == nil && s.Done() {
 			return errEnough
 		}
-		return nil
+		return err
 	})
-	return records, reached, err
 }
 
-// confirm returns nil if the records are stored already, and else a conflict.
-func (t realmTable) confirm(records []commit.Record) error {
-	if len(records) == 0 {
-		return commands.ErrConflict
+func (t realmTable) read(after int64, limit int) ([]commit.Record, error) {
+	s := logblock.NewScan(after, int64(limit), nil)
+	err := t.scan(s)
+	if len(s.Records) > 0 {
+		return s.Records, nil // The next read meets the failure, at its exact position.
 	}
-	same := 0
-	err := t.scanAfter(records[0].Position-1, len(records), func(_ int64, line []byte) error {
-		if !bytes.Equal(line, records[same].AppendLine(nil)) {
-			return errEnough
-		}
-		same++
-		return nil
-	})
-	if err == nil && same < len(records) {
-		return commands.ErrConflict
-	}
-	return err
+	return nil, err
 }
 
-func (t realmTable) append(ctx context.Context, after commit.Mark, records []commit.Record) error {
+func (t realmTable) append(ctx context.Context, after commit.Mark, lines []commit.Record, blocks []logblock.Block) error {
 	if after.Position == 0 {
 		create := "create table if not exists " + t.name() + " (position integer primary key, line text not null)"
 		if err := t.conn.exec(uninterrupted, create); err != nil {
 			return err
 		}
 	}
+	if len(blocks) > 0 {
+		if err := t.allowBlocks(); err != nil {
+			return err
+		}
+	}
 	// "or rollback" spares SQLite a journal for undoing the statement alone.
 	how := insertion{into: "insert or rollback into " + t.name() + " (position, line)", width: 2}
-	var line []byte
-	return t.conn.insert(ctx, how, len(records), func(values []any, i int) []any {
-		line = records[i].AppendLine(line[:0])
-		return append(values, after.Position+1+int64(i), string(line))
+	return t.conn.insert(ctx, how, len(lines)+len(blocks), func(values []any, i int) []any {
+		if i < len(lines) {
+			return append(values, lines[i].Position, string(lines[i].AppendLine(nil)))
+		}
+		block := blocks[i-len(lines)]
+		return append(values, block.Last, block.Data)
 	})
+}
+
+// allowBlocks raises the file's format. The first release then refuses the file and asks
+// for an upgrade, where it would take a block for damage.
+func (t realmTable) allowBlocks() error {
+	format, err := first[int64](t.conn, "pragma user_version")
+	if err != nil || format >= formatWithBlocks {
+		return err
+	}
+	return t.conn.exec(uninterrupted, fmt.Sprint("pragma user_version=", formatWithBlocks))
 }

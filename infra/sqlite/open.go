@@ -21,6 +21,8 @@ type kind struct {
 	name string
 	// application and format are kept in the file's header.
 	application, format int64
+	// laterFormat, if set, is one that a file is raised to once it needs that.
+	laterFormat int64
 	// cache says that the file can be made again from the log.
 	cache bool
 	// personal says that it can hold personal data or keys, so what it frees is overwritten.
@@ -127,14 +129,15 @@ func (f *file) adopt(c *conn) error {
 	application, err1 := first[int64](c, "pragma application_id")
 	format, err2 := first[int64](c, "pragma user_version")
 	objects, err3 := first[int64](c, "select count(*) from sqlite_schema")
+	latest := max(f.kind.format, f.kind.laterFormat)
 	switch err := errors.Join(err1, err2, err3); {
 	case err != nil:
 		return err
-	case application == f.kind.application && format == f.kind.format:
+	case application == f.kind.application && f.kind.format <= format && format <= latest:
 		return nil
 	case application == f.kind.application:
 		return f.name(fmt.Errorf("%w: it has format %d, and this build reads format %d",
-			errForeign, format, f.kind.format), "upgrade starledger")
+			errForeign, format, latest), "upgrade starledger")
 	case application != 0 || objects != 0:
 		return f.name(fmt.Errorf("%w: it holds other data", errForeign), "choose another path")
 	}

@@ -155,10 +155,10 @@ func TestADamagedLogIsNamedAndNeverServed(t *testing.T) {
 	p := s.serve("--rules", ledgertest.SmallGame().Dir(t))
 	p.Register("ann")
 	grant := func(p *process) ledgertest.Response {
-		return p.SendKeyed("early", "grant", `{"player":"ann","stars":1234,"reason":"r"}`)
+		return p.SendKeyed("early", "grant", `{"player":"ann","stars":1234,"reason":"QZXJ"}`)
 	}
 	first := grant(p).OK()
-	for range 100 {
+	for range 300 {
 		p.Grant("ann", 1)
 	}
 	p.Player("ann") // The views then have it all.
@@ -169,14 +169,15 @@ func TestADamagedLogIsNamedAndNeverServed(t *testing.T) {
 	scribbled := func(from, to int) []byte {
 		return append(append(bytes.Clone(sound[:from]), bytes.Repeat([]byte{0xA5}, to-from)...), sound[to:]...)
 	}
-	forged := bytes.ReplaceAll(sound, []byte(`:1234`), []byte(`:9234`))
+	// No other text is like the reason, so compression leaves it as it is.
+	forged := bytes.ReplaceAll(sound, []byte("QZXJ"), []byte("QZXK"))
 	put := func(content []byte) { must(t, os.WriteFile(path, content, 0o600)) }
 
 	// Behind a snapshot, damage is found when that commit is next read.
 	put(forged)
 	p = s.serve()
 	grant(p).Fails(503, "unavailable", "commit 3")
-	p.Player("ann").Has("stars", "1334")
+	p.Player("ann").Has("stars", "1534")
 	p.kill()
 
 	for name, damage := range map[string]struct {

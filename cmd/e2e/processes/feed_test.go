@@ -43,12 +43,12 @@ func TestAFeedMovesBetweenNodesAndEndsOnEitherWhenItsKeyIsRevoked(t *testing.T) 
 	})
 }
 
-// slowCommit holds a transaction that stores the player "slow" open at its commit,
-// for as long as the test has the advisory lock.
+// slowCommit holds a transaction that stores the name of the player "slow" open at its
+// commit, for as long as the test has the advisory lock.
 const slowCommit = `
 create function slow_commit() returns trigger language plpgsql as $$ begin perform pg_advisory_xact_lock(77); return null; end $$;
-create constraint trigger slow_commit after insert on starledger.commits deferrable initially deferred
-	for each row when (new.line like '%"slow"%') execute function slow_commit();
+create constraint trigger slow_commit after insert on starledger.personal_keys deferrable initially deferred
+	for each row when (new.player = 'slow') execute function slow_commit();
 select pg_advisory_lock(77)`
 
 // startOnPostgres starts two nodes, and connects to their database.
@@ -69,13 +69,14 @@ func TestNoReaderSkipsTheCommitOfASlowWriter(t *testing.T) {
 		_, err := db.Exec(t.Context(), sql)
 		must(t, err)
 	}
-	const blocked = `select count(*) >= $1 from pg_stat_activity where wait_event_type = 'Lock' and query like 'select starledger.append%'`
+	const blocked = `select count(*) >= $1 from pg_stat_activity where wait_event_type = 'Lock' and query like '%select starledger.append%'`
 	waiting := func(count int) func() bool {
 		return func() (reached bool) {
 			must(t, db.QueryRow(t.Context(), blocked, count).Scan(&reached))
 			return reached
 		}
 	}
+	c.nodes[0].Send("register-player", `{"player":"named","name":"First"}`).OK() // This creates the table of keys.
 	exec(slowCommit)
 	writer := c.writer()
 	slow, other := c.nodes[writer], c.nodes[1-writer]
@@ -83,7 +84,7 @@ func TestNoReaderSkipsTheCommitOfASlowWriter(t *testing.T) {
 	load := startLoad(t, slow.Caller, other.Caller)
 	load.progress()
 
-	go slow.Send("register-player", `{"player":"slow"}`)
+	go slow.Send("register-player", `{"player":"slow","name":"Slow"}`)
 	ledgertest.Eventually(t, "the writer's commit is held up", waiting(1))
 	slow.pause()
 	ledgertest.Eventually(t, "the other node tries to write as well", waiting(2))
@@ -95,9 +96,10 @@ func TestNoReaderSkipsTheCommitOfASlowWriter(t *testing.T) {
 	load.progress()
 	load.stop()
 
-	rows, _ := db.Query(t.Context(), `select line::json->>'hash' from starledger.commits order by position`)
-	stored, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	must(t, err)
+	var stored []string
+	for _, hash := range gjson.Get(other.Get("export").OK().Body, "..#.hash").Array() {
+		stored = append(stored, hash.Str)
+	}
 	for i, feed := range feeds {
 		var hashes []string
 		var sawSlow, elections int
@@ -120,9 +122,7 @@ func TestRestoringTheLogUnderRunningNodesEndsTheirFeeds(t *testing.T) {
 	for _, feed := range feeds {
 		feed.Take(3)
 	}
-	_, err := db.Exec(t.Context(), `delete from starledger.commits where position > 1;
-		update starledger.realms set position = 1, hash = (select decode(line::json->>'hash', 'hex') from starledger.commits)`)
-	must(t, err)
+	loseCommitsAfter(c.nodes[0], db, 1)
 	for i, feed := range feeds {
 		if commits, cause := feed.Rest(); len(commits) > 0 || cause != "diverged" {
 			t.Errorf("feed %d got %v and the end %q", i, commits, cause)

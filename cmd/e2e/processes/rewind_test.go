@@ -41,6 +41,15 @@ func TestALostEndOfTheEmbeddedLogReplacesTheCommitments(t *testing.T) {
 	s.ok("verify", "log.jsonl")
 }
 
+// loseCommitsAfter sets a PostgreSQL log back to a position at which an append ended.
+func loseCommitsAfter(p *process, db *pgx.Conn, position int64) {
+	hash := p.Get("export?after=%d&until=%d", position-1, position).OK().Get("hash").Str
+	_, err := db.Exec(p.T.Context(), fmt.Sprintf(`delete from starledger.commits where position > %[1]d;
+		delete from starledger.blocks where position > %[1]d;
+		update starledger.realms set position = %[1]d, hash = decode('%[2]s', 'hex')`, position, hash))
+	must(p.T, err)
+}
+
 func TestAfterAFailoverToALaggingReplicaAReadIsTrueOr503(t *testing.T) {
 	log, _ := ledgertest.Setup{Log: ledgertest.Postgres}.Prepare(t).URLs(t)
 	c := startCluster(t, log, "")
@@ -54,10 +63,7 @@ func TestAfterAFailoverToALaggingReplicaAReadIsTrueOr503(t *testing.T) {
 		node.Player("ann").Has("stars", "5")
 	}
 
-	_, err = db.Exec(t.Context(), fmt.Sprintf(`delete from starledger.commits where position > %[1]d;
-		update starledger.realms set position = %[1]d,
-			hash = (select decode(line::json->>'hash', 'hex') from starledger.commits where position = %[1]d)`, duel.Get("position").Int()))
-	must(t, err)
+	loseCommitsAfter(c.nodes[0], db, duel.Get("position").Int())
 	for _, node := range c.nodes {
 		ledgertest.Eventually(t, "the node answers again", func() bool {
 			read := node.Get("players/ann")

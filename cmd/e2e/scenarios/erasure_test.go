@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"starledger/aggregates/kernel/checkpoint"
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
@@ -36,6 +38,12 @@ func anErasureLeavesNoByteBehind(w world) {
 	}
 	if stored := s.stored(); len(stored.with(inventory)) == 0 || len(stored.with(s.markers[6:]...)) == 0 {
 		w.Fatal("the stores do not show the inventory, or the keys")
+	}
+	// Compression hides these from a search of the files: hex digits are packed, and a repeat is a reference.
+	for _, inLog := range []string{gjson.Get(before, "hash").Str, `"command":"store-snapshot"`, `"key":"planted-3"`} {
+		if len(s.stored().with(inLog)) == 0 {
+			w.Fatalf("the search of the stores is blind to %q in the log", inLog)
+		}
 	}
 
 	s.Send("erase-player", eraseMal).OK().Has("result.commits_in_clear", "0", "result.merged", `["alt"]`)

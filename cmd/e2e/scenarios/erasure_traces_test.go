@@ -122,6 +122,8 @@ func (p places) with(markers ...string) (found []string) {
 	return found
 }
 
+const unpackedLog = "the log, unpacked"
+
 // stored returns every byte of the data folder and the stores.
 func (s *marked) stored() places {
 	found := places{}.addFolder(s.world, s.Options.Data)
@@ -130,6 +132,8 @@ func (s *marked) stored() places {
 			found["the dump"] = s.stores.Server.Dump(s.world, url)
 		}
 	}
+	// The SQL logs compress their commits. An export is read from the store, and has every byte of each.
+	found[unpackedLog] = []byte(s.Get("export").OK().Body)
 	if s.double != nil {
 		s.double.Scavenge()
 		for _, stream := range s.double.Streams() {

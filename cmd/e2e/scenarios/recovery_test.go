@@ -121,10 +121,11 @@ func TestAnEditedLogIsRefusedAtItsPosition(t *testing.T) {
 	l := embedded(t).serve(small)
 	l.Register("ann")
 	l.Grant("ann", 5)
+	line := l.Get("export?after=2&until=3").OK().Body
 	l.Stop()
 	db, err := sql.Open("sqlite", filepath.Join(l.Options.Data, "log.db"))
 	must(t, err)
-	_, err = db.Exec(`update "realm-main" set line = replace(line, '"stars":5', '"stars":9')`)
+	_, err = db.Exec(`update "realm-main" set line = replace(?, '"stars":5', '"stars":9') where position = 3`, line)
 	must(t, err)
 	must(t, db.Close())
 	removeCaches(t, l)

@@ -52,15 +52,22 @@ func bytesAreKept(f *fixture) {
 		event("Spaced.v2", "{ \"z\" :\t1.50,  \"a\":[ 1e3 , -0, 9223372036854775807 ] , \"m\":{ } }"),
 		event("Empty.v1", `{}`),
 	)
-	odd.Header = bytes.Replace(odd.Header, []byte(`{"format":`), []byte(`{  "format" : `), 1)
 	odd.Header = bytes.Replace(odd.Header, []byte(`{"balance":10}`), []byte(`{"z": "<&\\ñ🌟\u00e9" ,"a":1.0}`), 1)
 	odd.Hash = odd.Sum()
 	history := []commit.Record{odd}
+	// A log may store commits of one format in more than one way, by their place.
+	for _, start := range []string{`{  "format" : `, `{"format":`, `{"format":`} {
+		next := record(end(history), odd.Events...)
+		next.Header = bytes.Replace(next.Header, []byte(`{"format":`), []byte(start), 1)
+		next.Header = bytes.Replace(next.Header, []byte(`{"balance":10}`), []byte(`{"z": "\u00e9ñ" ,"a":1.0}`), 1)
+		next.Hash = next.Sum()
+		history = append(history, next)
+	}
 	f.must(f.log.Append(f.ctx, f.realm, commit.Mark{}, history))
 
 	other := f.open()
 	f.holds(other, f.realm, history)
-	f.same(f.follow(other, 0).take(1), history)
+	f.same(f.follow(other, 0).take(len(history)), history)
 }
 
 func commitsOfManyEvents(f *fixture) {
@@ -99,8 +106,13 @@ func largestBatch(f *fixture) {
 }
 
 func readsFromAnyPosition(f *fixture) {
-	var history []commit.Record
-	for _, count := range []int{1, 5, 2, 9} {
+	// The format rises in the middle of an append.
+	history := RecordsOfFormat(commit.FirstFormat, commit.Mark{}, 3)
+	history = append(history, Records(end(history), 3)...)
+	for range 2 {
+		f.must(f.log.Append(f.ctx, f.realm, commit.Mark{}, history))
+	}
+	for _, count := range []int{1, 35, 2} {
 		history = f.grow(history, count)
 	}
 	for after := range len(history) + 3 {

@@ -14,9 +14,14 @@ func NewRealm() string { return "test-" + strings.ToLower(rand.Text()) }
 // Records returns count chained records that follow after. Each has about the
 // size of a transfer, and differs from those of every other call.
 func Records(after commit.Mark, count int) []commit.Record {
+	return RecordsOfFormat(commit.Format, after, count)
+}
+
+// RecordsOfFormat is Records for any format.
+func RecordsOfFormat(format int, after commit.Mark, count int) []commit.Record {
 	records := make([]commit.Record, count)
 	for i := range records {
-		records[i] = record(after, event("StarsTransferred.v1",
+		records[i] = recordOfFormat(format, after, event("StarsTransferred.v1",
 			`{"from":"player-004211","to":"player-009317","amount":%d,"fee":0,"reason":"a gift between two friends"}`, i+1))
 		after = records[i].Mark()
 	}
@@ -28,10 +33,14 @@ func event(eventType, format string, args ...any) commit.StoredEvent {
 }
 
 func record(after commit.Mark, events ...commit.StoredEvent) commit.Record {
+	return recordOfFormat(commit.Format, after, events...)
+}
+
+func recordOfFormat(format int, after commit.Mark, events ...commit.StoredEvent) commit.Record {
 	const header = `{"format":%d,"position":%d,"previous":"%s","at":"2027-01-01T05:00:00Z","command":"transfer",` +
 		`"sender":"root","rules":1,"key":"%s","fingerprint":"%s","master_key":"first","result":{"balance":10}}`
 	r := commit.Record{Position: after.Position + 1, Events: events}
-	r.Header = fmt.Appendf(nil, header, commit.Format, r.Position, after.Hash, rand.Text(), rand.Text())
+	r.Header = fmt.Appendf(nil, header, format, r.Position, after.Hash, rand.Text(), rand.Text())
 	r.Hash = r.Sum()
 	return r
 }
