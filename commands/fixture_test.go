@@ -106,7 +106,9 @@ type fixture struct {
 	logs    *lines
 	// clockError is how far the host's clock is ahead.
 	clockError atomic.Int64
-	stop       func()
+	// rounds counts those of the runner.
+	rounds atomic.Int64
+	stop   func()
 }
 
 // faultyIndex is a real index whose disk can fail.
@@ -179,6 +181,7 @@ func (m machine) start(t *testing.T) *fixture {
 		Secrets:       f.secrets,
 		Address:       m.address,
 		Clock:         func() time.Time { return time.Now().Add(time.Duration(f.clockError.Load())) },
+		Yield:         func() { f.rounds.Add(1) },
 		KeyCache:      100,
 		MaxUnindexed:  3000,
 		SnapshotEvery: 1000,

@@ -43,13 +43,14 @@ func (r *runner) follow(ctx context.Context) error {
 			return r.node.logAway(err)
 		case in.first = <-r.queue:
 		case <-r.mailbox.filled:
-		case <-r.housekeeping.C:
+		case <-r.ticks:
 			in.ticked = true
 		}
 		r.gather(&in)
 		r.turnAway(in)
 		if in.ticked {
 			r.maintain()
+			r.restIfIdle()
 		}
 		if in.takeOverFrom == r.state.Writer.Node {
 			r.replaces, r.attempts = in.takeOverFrom, takeOverAttempts

@@ -58,6 +58,7 @@ type inputs struct {
 
 // gather adds what else is ready to the input that woke the runner.
 func (r *runner) gather(in *inputs) {
+	r.rest.Store(nil)
 	if in.first == nil && len(r.queue) > 0 {
 		in.first = <-r.queue
 	}
@@ -70,7 +71,7 @@ func (r *runner) gather(in *inputs) {
 		r.haltCause = in.halt
 	}
 	select {
-	case <-r.housekeeping.C:
+	case <-r.ticks:
 		in.ticked = true
 	default:
 	}

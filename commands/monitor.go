@@ -28,13 +28,29 @@ func (n *Node) watch() {
 	m.addRealms()
 	for sleep(n.ctx, housekeepingEvery) {
 		m.run(&m.realms, m.subscribeToRealms, m.discover)
+		listed := m.listHeads()
 		for _, r := range m.addRealms() {
+			if facts := r.Facts(); facts != nil && facts.Mark == listed[r.id] {
+				continue
+			}
 			if n.Fault() == nil && r.Fault() == nil {
 				subscribe := func(ctx context.Context, notify func()) { m.watcher.NotifyHead(ctx, r.id, notify) }
 				m.run(m.heads[r], subscribe, r.checkHead)
 			}
 		}
 	}
+}
+
+// listHeads returns the heads that the log gives in one call. Any other realm is asked about by itself.
+func (m *monitor) listHeads() map[string]commit.Mark {
+	lister, lists := m.node.config.Log.(HeadLister)
+	if !lists || m.node.Fault() != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(m.node.ctx, storeTimeout)
+	defer cancel()
+	heads, _ := lister.Heads(ctx) // The realms' own checks meet the failure.
+	return heads
 }
 
 // addRealms starts to watch the realms that are new, and returns all of them.

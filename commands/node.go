@@ -36,6 +36,7 @@ type Node struct {
 	opening   sync.Mutex
 	discovery sharedCall[struct{}]
 	watching  sync.Once
+	ticking   sync.Once
 	// unopened maps the ids of realms to why they could not be opened.
 	unopened sync.Map
 	// away holds the error of the last look at the log, while that failed.
@@ -210,6 +211,7 @@ func (n *Node) open(ctx context.Context, id string) (*Realm, error) {
 	realms[id] = r
 	n.realms.Store(&realms)
 	n.tasks.Go(func() { r.run(n.ctx, imported.Writer) })
+	n.ticking.Do(func() { n.tasks.Go(n.keepHouse) })
 	return r, nil
 }
 

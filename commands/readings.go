@@ -71,6 +71,12 @@ func (rs *readings) find(key string) *reading {
 	return rs.all[key]
 }
 
+func (rs *readings) any() bool {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	return len(rs.all) > 0
+}
+
 // end drops a reading whose turn the caller has.
 func (rs *readings) end(key string, ended *reading) {
 	rs.mu.Lock()

@@ -45,6 +45,10 @@ type Realm struct {
 	// followed is the replay that the writer keeps up for a correction, if any.
 	followed atomic.Pointer[followedReplay]
 
+	// ticks holds a housekeeping tick. rest is nil unless the runner needs none for now.
+	ticks chan struct{}
+	rest  atomic.Pointer[rest]
+
 	mailbox mailbox
 	queue   chan *submission
 	queued  atomic.Int64
@@ -74,6 +78,7 @@ func newRealm(n *Node, id string, index Index) *Realm {
 		node:   n,
 		index:  index,
 		logger: n.config.Logger.With("realm", id),
+		ticks:  make(chan struct{}, 1),
 		queue:  make(chan *submission, MaxQueued),
 	}
 	r.mailbox.filled = make(chan struct{}, 1)
@@ -124,6 +129,9 @@ func (r *Realm) Watch() (*realm.Facts, <-chan struct{}) {
 	s := r.status.Load()
 	return s.facts, s.replaced
 }
+
+// Changed returns the channel of Watch alone.
+func (r *Realm) Changed() <-chan struct{} { return r.status.Load().replaced }
 
 // Position returns the position of the last commit that this node has seen.
 func (r *Realm) Position() int64 {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"time"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/realm"
@@ -32,7 +31,6 @@ type runner struct {
 	// endTerm cancels the Term of the writer that was last published.
 	endTerm context.CancelFunc
 
-	housekeeping *time.Ticker
 	// snapshotAt is the position of the last snapshot, and loadedFrom of the one that was loaded.
 	snapshotAt, loadedFrom int64
 	// saving holds a token while a snapshot is being written, or an erasure finished.
@@ -50,7 +48,6 @@ func (r *Realm) run(ctx context.Context, formerWriter string) {
 		Realm:        r,
 		formerWriter: formerWriter,
 		endTerm:      func() {},
-		housekeeping: time.NewTicker(housekeepingEvery),
 		saving:       make(chan struct{}, 1),
 	}
 	defer run.close()
@@ -83,6 +80,7 @@ func (r *runner) step(ctx context.Context) (err error) {
 			err = panicked(cause)
 		}
 	}()
+	r.rest.Store(nil)
 	switch {
 	case r.haltCause != nil:
 		return brokenError{r.haltCause}
@@ -191,7 +189,6 @@ func (r *runner) drain(err error) {
 }
 
 func (r *runner) close() {
-	r.housekeeping.Stop()
 	r.endTerm()
 	stopping := unavailable("the node is stopping")
 	r.publish(func(s *status) { s.fault = stopping })

@@ -59,6 +59,12 @@ func (t *tail) trim() {
 	}
 }
 
+func (t *tail) empty() bool {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return len(t.entries) == 0
+}
+
 func (t *tail) reset() {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -75,7 +75,7 @@ func (w *writer) loop() error {
 		select {
 		case in.first = <-w.queue:
 		case <-w.mailbox.filled:
-		case <-w.housekeeping.C:
+		case <-w.ticks:
 			in.ticked = true
 		case <-alarm.C:
 		case <-w.ctx.Done():
@@ -106,7 +106,10 @@ func (w *writer) loop() error {
 			return err
 		}
 		w.maintain()
-		// Housekeeping wakes the loop anyway, so only a near deadline needs the alarm.
+		if in.ticked {
+			w.restIfIdle()
+		}
+		// Housekeeping wakes the loop before any deadline, so only a near one needs the alarm.
 		if next, found := w.state.NextDeadline(); found {
 			wait := next.At.Time().Sub(w.now().Time())
 			if wait <= 0 || !w.node.TestMode() && wait < housekeepingEvery {

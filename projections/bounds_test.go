@@ -33,6 +33,7 @@ func (h *history) commitAt(at calendar.Instant, events ...commit.Event) int64 {
 	defer h.mu.Unlock()
 	c, _, _ := commit.Seal(h.commits[len(h.commits)-1].Mark(), commit.Header{At: at}, events)
 	h.commits = append(h.commits, c)
+	h.noteChange()
 	return c.Position
 }
 

@@ -157,6 +157,7 @@ func TestNoTransactionUnpacksOrComparesRuleSets(t *testing.T) {
 				t.Errorf("%s: a transaction made %d allocations, for %d cards", name, most, cards)
 			}
 		})
+		h.changed = nil // It cannot be used outside its bubble.
 	}
 	hasChanges := func(r *projections.Reader) error {
 		published, err := rules.Find(r, 0)

@@ -20,7 +20,7 @@ const (
 	failurePause = 250 * time.Millisecond
 	// panicPause is the time between attempts after a panic, which is likely to repeat.
 	panicPause = 10 * time.Second
-	// checkEvery is how often an idle projector looks at its store. A node that
+	// checkEvery is how often some idle projector looks at the store. A node that
 	// is not the writer leaves the work to the one that is for that long.
 	checkEvery = time.Second
 	// maxBatchCommits bounds the memory and time of one transaction.
@@ -50,6 +50,8 @@ type Projector struct {
 
 	status atomic.Pointer[status]
 	wanted chan struct{}
+	// inDoubt is set by the patrol, and cleared when the views are found as they were left.
+	inDoubt atomic.Bool
 	// rebuild is the latest rebuild on this node, or nil.
 	rebuild atomic.Pointer[Rebuild]
 
@@ -90,6 +92,7 @@ var errSource = errors.New("the log cannot be read")
 
 func (p *Projector) run(ctx context.Context) {
 	for ctx.Err() == nil {
+		changed := p.source.Changed()
 		err := recovered(func() error { return p.catchUp(ctx) })
 		if ctx.Err() != nil {
 			return
@@ -99,7 +102,7 @@ func (p *Projector) run(ctx context.Context) {
 			pauseAfter(ctx, err)
 			continue
 		}
-		p.rest(ctx)
+		p.rest(ctx, changed)
 	}
 }
 
@@ -115,8 +118,26 @@ func pauseAfter(ctx context.Context, err error) {
 	}
 }
 
-// rest returns when a reader waits, enough has gathered, or a check is due.
-func (p *Projector) rest(ctx context.Context) {
+// wake ends the projector's rest.
+func (p *Projector) wake() {
+	select {
+	case p.wanted <- struct{}{}:
+	default:
+	}
+}
+
+// rest returns when the projector is woken, or some time after its source has changed: once
+// enough has gathered, or the writer's node has had its time.
+func (p *Projector) rest(ctx context.Context, changed <-chan struct{}) {
+	if p.source.Position() == p.known.Mark.Position {
+		select {
+		case <-changed:
+		case <-p.wanted:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
 	for rested := gatherFor; rested <= checkEvery; rested += gatherFor {
 		select {
 		case <-p.wanted:
@@ -194,6 +215,7 @@ func (p *Projector) look(ctx context.Context, target int64) error {
 		return err
 	}
 	if target > p.known.Mark.Position && p.source.Writing() {
+		p.inDoubt.Store(false)
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, MaxWait)
@@ -202,6 +224,9 @@ func (p *Projector) look(ctx context.Context, target int64) error {
 		found, err := readProgress(ctx, q)
 		if err != nil {
 			return err
+		}
+		if found.Mark.Position >= p.known.Mark.Position {
+			p.inDoubt.Store(false)
 		}
 		return p.adopt(found)
 	})

@@ -35,10 +35,28 @@ type history struct {
 	commits []*commit.Commit
 	// stalled keeps the commits from being read.
 	stalled sync.RWMutex
+	changed chan struct{}
 }
 
 func (h *history) ID() string    { return "main" }
 func (h *history) Writing() bool { return true }
+
+func (h *history) Changed() <-chan struct{} {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.changed == nil {
+		h.changed = make(chan struct{})
+	}
+	return h.changed
+}
+
+// noteChange is called with the lock held.
+func (h *history) noteChange() {
+	if h.changed != nil {
+		close(h.changed)
+		h.changed = nil
+	}
+}
 
 func (h *history) Position() int64 {
 	h.mu.Lock()
@@ -60,6 +78,7 @@ func (h *history) rewind(position int64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.commits = h.commits[:position:position]
+	h.noteChange()
 }
 
 func (h *history) Since(ctx context.Context, mark commit.Mark, limit int) ([]*commit.Commit, error) {
@@ -90,6 +109,7 @@ func (h *history) grow(count int) int64 {
 		c, _, _ := commit.Seal(after, commit.Header{}, events)
 		h.commits = append(h.commits, c)
 	}
+	h.noteChange()
 	return int64(len(h.commits))
 }
 

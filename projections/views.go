@@ -21,6 +21,8 @@ type Source interface {
 	ID() string
 	// Position is that of the last durable commit that this node has seen.
 	Position() int64
+	// Changed returns a channel that is closed once there may be other commits.
+	Changed() <-chan struct{}
 	// Writing reports whether this node is the realm's writer.
 	Writing() bool
 	// Since returns up to limit commits that follow a mark, or commit.ErrDiverged.
@@ -38,6 +40,8 @@ type Views struct {
 	stop   context.CancelFunc
 	tasks  sync.WaitGroup
 	realms sync.Map // realm id to *Projector
+	mu     sync.Mutex
+	added  []*Projector
 	// rebuilding holds a token while a rebuild runs. They take turns, so that the
 	// projectors keep most of the store's connections.
 	rebuilding chan struct{}
@@ -47,6 +51,7 @@ type Views struct {
 func New(store Store, logger *slog.Logger, list []View) *Views {
 	v := &Views{store: store, list: list, logger: logger, rebuilding: make(chan struct{}, 1)}
 	v.ctx, v.stop = context.WithCancel(context.Background())
+	v.tasks.Go(func() { v.patrol(v.ctx) })
 	return v
 }
 
@@ -58,6 +63,9 @@ func (v *Views) Add(source Source) error {
 	}
 	p := newProjector(source, db, v.list, v.store.String(), v.logger.With("realm", source.ID()))
 	v.realms.Store(source.ID(), p)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.added = append(v.added, p)
 	v.tasks.Go(func() { p.run(v.ctx) })
 	return nil
 }
@@ -70,8 +78,8 @@ func (v *Views) Realm(id string) *Projector {
 
 // Each visits the projector of every realm.
 func (v *Views) Each(visit func(*Projector)) {
-	for _, p := range v.realms.Range {
-		visit(p.(*Projector))
+	for _, p := range v.inOrder() {
+		visit(p)
 	}
 }
 
@@ -80,8 +88,8 @@ func (v *Views) Close() error {
 	v.stop()
 	v.tasks.Wait()
 	var err error
-	for _, p := range v.realms.Range {
-		err = errors.Join(err, p.(*Projector).db.Close())
+	for _, p := range v.inOrder() {
+		err = errors.Join(err, p.db.Close())
 	}
 	return err
 }

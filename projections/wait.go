@@ -72,10 +72,7 @@ func (p *Projector) await(ctx context.Context, position int64, stale *status) (*
 		if s != stale && s.position >= position {
 			return s, nil
 		}
-		select {
-		case p.wanted <- struct{}{}:
-		default:
-		}
+		p.wake()
 		select {
 		case <-s.replaced:
 		case <-ctx.Done():

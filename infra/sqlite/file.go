@@ -43,6 +43,9 @@ type file struct {
 	scrubbed   bool
 	triedDrain time.Time
 
+	// idle runs closeIdle, some time after the last use of a cache.
+	idle *time.Timer
+
 	closed  chan struct{}
 	closing sync.Once
 }
@@ -60,6 +63,8 @@ func newFile(path string, kind kind) *file {
 	for range maxReaders {
 		f.readers <- nil
 	}
+	f.idle = time.AfterFunc(idleAfter, f.closeIdle)
+	f.idle.Stop()
 	return f
 }
 
@@ -83,7 +88,12 @@ func (f *file) borrow(ctx context.Context, idle chan *conn, use func(*conn) erro
 	case <-f.closed:
 		return f.ended(ctx)
 	}
-	defer func() { idle <- c }()
+	defer func() {
+		if f.kind.cache {
+			f.idle.Reset(idleAfter)
+		}
+		idle <- c
+	}()
 	if err := f.ended(ctx); err != nil {
 		return err
 	}
@@ -167,6 +177,7 @@ func (f *file) close() (err error) {
 				}
 			}
 		}
+		f.idle.Stop()
 	})
 	return f.explain(err)
 }

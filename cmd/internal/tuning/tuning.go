@@ -28,7 +28,10 @@ const (
 const spareThreads = 2
 
 // ForNode tunes the process for serving, until ctx ends.
-func ForNode(ctx context.Context) { tune(ctx, runtime.GOMAXPROCS(0)+spareThreads) }
+func ForNode(ctx context.Context) {
+	tune(ctx, runtime.GOMAXPROCS(0)+spareThreads)
+	go releaseWhenQuiet(ctx)
+}
 
 // ForDriver tunes the process for driving load, until ctx ends. The server may share
 // the machine, and idle threads cost processor time too.
@@ -54,5 +57,27 @@ func paceCollector(ctx context.Context) {
 			percent = next
 			debug.SetGCPercent(percent)
 		}
+	}
+}
+
+// A node that allocates less than quietBytes in quietFor has next to no requests.
+const (
+	quietFor   = 10 * time.Second
+	quietBytes = 16 << 20
+)
+
+// releaseWhenQuiet gives the system back the room for garbage that a busy spell has left,
+// once after each. The runtime would keep it for as long as the heap may grow that far.
+func releaseWhenQuiet(ctx context.Context) {
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	var before uint64
+	for wasBusy := true; ctx.Err() == nil; {
+		time.Sleep(quietFor)
+		metrics.Read(allocated)
+		busy := allocated[0].Value.Uint64()-before >= quietBytes
+		if wasBusy && !busy {
+			debug.FreeOSMemory()
+		}
+		wasBusy, before = busy, allocated[0].Value.Uint64()
 	}
 }
