@@ -73,6 +73,9 @@ func (box *sandbox) moment() realm.Moment {
 // commit folds some events as a follower would: from their stored bytes.
 func (box *sandbox) commit(command string, events ...commit.Event) {
 	header := commit.Header{Format: box.state.Format, At: box.now, Command: command, Sender: box.sender}
+	if command == "expire" {
+		header.Sender = commit.SenderLedger
+	}
 	_, record, err := commit.Seal(box.state.Mark, header, events)
 	must(box, err)
 	c, err := realm.Open(record)

@@ -29,6 +29,8 @@ const (
 
 	// minGroup is the size from which a group takes only half of the commands that wait.
 	minGroup = 256
+	// defaultSliceBytes is about 200 expiries, or the commitments of 500 players.
+	defaultSliceBytes = 128 << 10
 	// storeTimeout is the longest that one call to the log may take.
 	storeTimeout = 5 * time.Second
 	// readPage is how many commits are asked of the log at once.
@@ -67,6 +69,9 @@ type Config struct {
 	KeyCache int
 	// MaxUnindexed is how many keys may wait for the index before commits do. The default is 200,000.
 	MaxUnindexed int
+	// SliceBytes, if set, replaces how many bytes of commits the writer spends on what is
+	// due before it lets the commands that wait go first.
+	SliceBytes int
 	// SnapshotEvery is the number of commits between snapshots.
 	SnapshotEvery int64
 	// Opened is called once for each realm, before anyone else can reach it.

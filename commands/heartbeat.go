@@ -21,6 +21,8 @@ type listener struct {
 	since calendar.Instant
 	// round is when it last went through its loop.
 	round calendar.Instant
+	// until is not 0 while waits that were over at that time may be left to end.
+	until calendar.Instant
 	// beats has the last heartbeat of each server that is alive.
 	beats map[presence.Server]calendar.Instant
 }
@@ -112,7 +114,8 @@ func (w *writer) anyLate() bool {
 
 // endWaits commits the end of the waits that were over at some time, each in its turn among the deadlines.
 func (w *writer) endWaits(listenedUntil calendar.Instant) error {
-	_, err := w.commitDue(func() (realm.Deadline, bool) { return w.state.NextDue(listenedUntil, w.listener.silentSince) })
+	w.listener.until = max(w.listener.until, listenedUntil)
+	_, err := w.expire()
 	w.publishAlive()
 	return err
 }

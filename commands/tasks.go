@@ -30,17 +30,28 @@ func (r *Realm) perform(ctx context.Context, task func(*writer) error) error {
 // expires whatever is due by then. The move is a commit, so that every node and
 // every later start has the same time.
 func (r *Realm) MoveClock(ctx context.Context, to calendar.Instant) error {
-	return r.perform(ctx, func(w *writer) error {
-		if to <= w.now() {
-			return nil
+	for {
+		var behind bool
+		err := r.perform(ctx, func(w *writer) error {
+			err := w.moveClock(to)
+			behind = w.behind(to)
+			return err
+		})
+		if err != nil || !behind {
+			return err
 		}
+	}
+}
+
+func (w *writer) moveClock(to calendar.Instant) error {
+	if to > w.now() {
 		header := w.ownHeader("move-clock", to)
 		header.Sender = commit.SenderRoot
 		if _, err := w.commit(header, []commit.Event{&realm.ClockMoved{}}); err != nil {
 			return err
 		}
-		return w.endWaits(to)
-	})
+	}
+	return w.endWaits(to)
 }
 
 // HandOver makes another node the realm's writer. A busy writer always wins a

@@ -35,6 +35,9 @@ type writer struct {
 	// restored is how many rewinds are followed by a restore, once the group is durable.
 	restored int64
 
+	// sliceUsed is how many bytes of commits this round has spent on what is due.
+	sliceUsed int
+
 	listener listener
 }
 
@@ -89,6 +92,7 @@ func (w *writer) loop() error {
 			return nil
 		}
 		w.noteRound()
+		w.sliceUsed = 0
 		if in.first != nil {
 			if err := w.takeGroup(in.first); err != nil {
 				return err
@@ -110,9 +114,10 @@ func (w *writer) loop() error {
 			w.restIfIdle()
 		}
 		// Housekeeping wakes the loop before any deadline, so only a near one needs the alarm.
-		if next, found := w.state.NextDeadline(); found {
-			wait := next.At.Time().Sub(w.now().Time())
-			if wait <= 0 || !w.node.TestMode() && wait < housekeepingEvery {
+		if now := w.now(); w.behind(now) {
+			alarm.Reset(0)
+		} else if next, found := w.state.NextDeadline(); found && !w.node.TestMode() {
+			if wait := next.At.Time().Sub(now.Time()); wait < housekeepingEvery {
 				alarm.Reset(wait)
 			}
 		}
@@ -154,7 +159,7 @@ func (w *writer) take(s *submission) error {
 	}
 	if err == nil {
 		// What a command makes due, such as the end of a stopped server's matches, is
-		// done before it is answered.
+		// done before it is answered, as far as the slice goes.
 		_, err = w.expire()
 	}
 	return err
@@ -172,7 +177,7 @@ func (w *writer) decide(sender string, item *item) error {
 	if item.usedAt > 0 {
 		return nil
 	}
-	now, err := w.expire()
+	now, err := w.catchUpWith(sender, item)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (r *Keyring) foldCreated(e *KeyCreated) {
 		r.makers.Set(maker.ID, *maker)
 	}
 	if e.ExpiresAt != 0 {
-		r.world.Deadlines.Set(keyExpiry, e.ID, e.ExpiresAt, feature.NoRules)
+		r.world.Urgent.Set(keyExpiry, e.ID, e.ExpiresAt, feature.NoRules)
 	}
 	*r.inForce = next
 }
@@ -69,7 +69,7 @@ func (r *Keyring) foldRevoked(e *KeyRevoked) {
 	next := maps.Clone(*r.inForce)
 	delete(next, e.ID)
 	*r.inForce = next
-	r.world.Deadlines.Remove(keyExpiry, e.ID)
+	r.world.Urgent.Remove(keyExpiry, e.ID)
 	if _, isMaker := r.makers.Get(e.ID); !isMaker {
 		r.used.Delete(e.ID)
 	}

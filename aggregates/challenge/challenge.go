@@ -3,6 +3,7 @@ package challenge
 
 import (
 	"fmt"
+	"time"
 
 	"starledger/aggregates/feature"
 	"starledger/aggregates/kernel/calendar"
@@ -28,13 +29,11 @@ func (c Challenge) End(outcome Outcome, cause player.Cause) *Ended {
 	return &Ended{Challenge: c.Challenge, Challenger: c.Challenger, Target: c.Target, Outcome: outcome, Cause: cause}
 }
 
-// Memory is what is kept of a player's last challenge and last result.
-type Memory struct {
-	// Challenged is true once the player has sent a challenge.
-	Challenged   bool
-	ChallengedAt calendar.Instant
+// rematchKeptFor is the least time for which a result is kept, in case rematch_within is raised.
+const rematchKeptFor = calendar.Duration(24 * time.Hour)
 
-	// Match is empty until the player has had a result.
+// Memory is what is kept of a player's last result, for a rematch.
+type Memory struct {
 	Match    string
 	Opponent player.ID
 	Proposal match.Proposal
@@ -52,7 +51,17 @@ type Challenges struct {
 	// outgoing has the ids of each challenger's challenges together.
 	outgoing table.Table[string, string]
 	memories table.Table[player.ID, Memory]
+	// lastSent is when each player last sent a challenge. Any cooldown may yet be published.
+	lastSent table.Packed[player.ID, sentAt]
 }
+
+type sentAt calendar.Instant
+
+// Pack implements table.Row.
+func (s sentAt) Pack(to table.Writer) table.Writer { return to.Int(int64(s)) }
+
+// Unpack implements table.Row.
+func (sentAt) Unpack(from table.Reader) sentAt { return sentAt(from.Int()) }
 
 // expires is the kind of a challenge's deadline.
 const expires feature.Kind = "challenge"
@@ -66,7 +75,8 @@ func (c *Challenges) Declare(world *feature.World, lobby *presence.Lobby, matche
 			{Topic: "challenges", ForServers: true, Fold: feature.Checked(c.foldEnded)},
 		},
 		Follows:      []feature.Fold{feature.Checked(c.foldCommitted), feature.On(c.foldMatchEnded)},
-		Tables:       []table.Saver{&c.open, &c.held, &c.outgoing, &c.memories},
+		Tables:       []table.Saver{&c.open, &c.held, &c.outgoing, &c.memories, &c.lastSent},
+		Tidy:         c.tidy,
 		Ends:         feature.Ends{expires: c.cutShort},
 		AfterRestore: c.afterRestore,
 	}
@@ -81,9 +91,7 @@ func (c *Challenges) foldSent(e *Sent) error {
 	c.open.Set(e.Challenge, Challenge{Sent: *e})
 	c.held.Set(e.Target, e.Challenge)
 	c.outgoing.Set(outgoingKey(e.Challenger, e.Challenge), e.Challenge)
-	memory, _ := c.memories.Get(e.Challenger)
-	memory.Challenged, memory.ChallengedAt = true, c.world.At
-	c.memories.Set(e.Challenger, memory)
+	c.lastSent.Set(e.Challenger, sentAt(c.world.At))
 	c.world.Deadlines.Set(expires, e.Challenge, e.ExpiresAt, e.Rules)
 	return nil
 }
@@ -123,10 +131,16 @@ func (c *Challenges) foldMatchEnded(e *match.Ended) {
 		proposal.Wager = new(e.Payout.Wager)
 	}
 	for side, id := range e.Players {
-		memory, _ := c.memories.Get(id)
-		memory.Match, memory.Opponent, memory.Proposal, memory.EndedAt = e.Match, e.Players[1-side], proposal, c.world.At
-		c.memories.Set(id, memory)
+		c.memories.Set(id, Memory{Match: e.Match, Opponent: e.Players[1-side], Proposal: proposal, EndedAt: c.world.At})
 	}
+}
+
+func (c *Challenges) tidy() {
+	keptFor := rematchKeptFor
+	if settings := c.world.Rules().Matches; settings != nil {
+		keptFor = max(keptFor, settings.RematchWithin)
+	}
+	c.memories.Prune(func(_ player.ID, last Memory) bool { return last.EndedAt.Add(keptFor) < c.world.At })
 }
 
 // afterRestore makes every random wager due for its end.
@@ -136,6 +150,15 @@ func (c *Challenges) afterRestore() {
 			c.world.Deadlines.Hasten(expires, id, c.world.At, player.ByRestore)
 		}
 	}
+}
+
+// Of returns the ids of the challenges that a player has sent or holds.
+func (c *Challenges) Of(id player.ID) []string {
+	ids := c.outgoing.Under(outgoingKey(id, ""))
+	if held, holds := c.held.Get(id); holds {
+		ids = append(ids, held)
+	}
+	return ids
 }
 
 // heldBy returns the challenge that a target holds.

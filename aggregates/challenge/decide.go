@@ -180,8 +180,8 @@ func (c *Challenges) find(id string, member player.ID, side int) (Challenge, err
 
 // maySend refuses a player who cannot send a challenge now.
 func (c *Challenges) maySend(rules *ruleset.Matches, id player.ID, now calendar.Instant) error {
-	memory, _ := c.memories.Get(id)
-	if rested := memory.ChallengedAt.Add(rules.ChallengeCooldown); memory.Challenged && now < rested {
+	last, sent := c.lastSent.Get(id)
+	if rested := calendar.Instant(last).Add(rules.ChallengeCooldown); sent && now < rested {
 		return commit.Refuse(CoolingDown, "%s can send the next challenge at %s", id, rested)
 	}
 	if len(c.outgoing.Under(outgoingKey(id, ""))) >= MaxSent {
@@ -199,7 +199,7 @@ func (c *Challenges) lastResult(rules *ruleset.Matches, id player.ID, matchID st
 	memory, _ := c.memories.Get(id)
 	switch until := memory.EndedAt.Add(rules.RematchWithin); {
 	case memory.Match == "":
-		return memory, commit.Refuse(NoRematch, "%s has finished no match", id)
+		return memory, commit.Refuse(NoRematch, "%s has finished no match lately", id)
 	case matchID != "" && matchID != memory.Match:
 		return memory, commit.Refuse(NoRematch, "the last match of %s is %s, not %q", id, memory.Match, matchID)
 	case now >= until:

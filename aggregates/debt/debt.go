@@ -99,9 +99,9 @@ func (d *Debts) watch(from, to ledger.Account) {
 // schedule makes a repayment due for as long as a player has something to repay with.
 func (d *Debts) schedule(id player.ID) {
 	if len(d.repayable(id)) > 0 {
-		d.world.Deadlines.Set(repayment, string(id), d.world.At, feature.NoRules)
+		d.world.Urgent.Set(repayment, string(id), d.world.At, feature.NoRules)
 	} else {
-		d.world.Deadlines.Remove(repayment, string(id))
+		d.world.Urgent.Remove(repayment, string(id))
 	}
 }
 

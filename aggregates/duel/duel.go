@@ -77,7 +77,7 @@ func (d *Duels) foldEnded(e *Ended) error {
 func (d *Duels) Evict(server presence.Server) {
 	for id, started := range d.open.All {
 		if started.Server == server {
-			d.world.Deadlines.Hasten(player.InDuel, id, d.world.At, player.ByShutdown)
+			d.world.Evict(player.InDuel, id, player.ByShutdown)
 		}
 	}
 }

@@ -21,9 +21,9 @@ type Declaration struct {
 	Tables []table.Saver
 	// Ends has an entry for each kind of deadline or wait that the feature sets.
 	Ends Ends
-	// Due, if set, returns a deadline that follows from the state, and so is never
-	// set. It goes before any other of the same instant.
-	Due func() (Deadline, bool)
+	// Tidy, if set, prunes the tables of what no decision needs any more. It is called every
+	// table.PruneEvery commits, so that nothing waits for its player to come back.
+	Tidy func()
 	// AfterRestore, if set, folds a restore of the log, whose lost tail may have
 	// revealed the secrets of open draws.
 	AfterRestore func()

@@ -27,6 +27,8 @@ type Waits struct {
 	all table.Table[string, Wait]
 }
 
+func nameOf(kind Kind, id string) string { return string(kind) + " " + id }
+
 // Set starts a wait, in place of any with the same kind and id.
 func (w *Waits) Set(wait Wait) { w.all.Set(nameOf(wait.Kind, wait.ID), wait) }
 

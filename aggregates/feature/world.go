@@ -25,13 +25,15 @@ type World struct {
 	Sender   string
 	Rulebook *rulebook.Rulebook
 
-	Roster    player.Roster
-	Books     ledger.Books
-	Usage     limits.Usage
-	Daily     limits.Daily
-	Quotas    limits.Quotas
-	Deadlines Deadlines
-	Waits     Waits
+	Roster player.Roster
+	Books  ledger.Books
+	Usage  limits.Usage
+	Daily  limits.Daily
+	Quotas limits.Quotas
+	// Deadlines are those of players' own things, of which any number may be due at once. Each
+	// has a player's id, or that of their activity or challenge. Urgent ones precede every command.
+	Deadlines, Urgent Deadlines
+	Waits             Waits
 
 	// MayPlay refuses if one of some players is closed, banned or frozen.
 	MayPlay func(ids ...player.ID) error
@@ -51,9 +53,19 @@ func (w *World) Declare() Declaration {
 		},
 		Tables: append(w.Books.Tables(),
 			&w.Roster.Players, &w.Roster.Closures, &w.Roster.OldIDs,
-			&w.Usage.Players, &w.Usage.Resets, &w.Daily.Players, &w.Quotas.Tallies,
-			&w.Deadlines.queue, &w.Deadlines.times, &w.Waits.all),
+			&w.Usage.Players, &w.Usage.Lapsed, &w.Usage.Resets, &w.Daily.Players, &w.Quotas.Tallies,
+			&w.Deadlines.queue, &w.Deadlines.keys, &w.Urgent.queue, &w.Urgent.keys, &w.Waits.all),
+		Tidy: w.tidy,
 	}
+}
+
+func (w *World) tidy() {
+	var events []limits.LiveEvent
+	for _, version := range w.Rulebook.Kept {
+		events = append(events, version.LiveEvents...)
+	}
+	w.Usage.Tidy(events, w.At)
+	w.Daily.Tidy(w.At)
 }
 
 func (w *World) foldRegistered(e *player.Registered) error { return w.Roster.Register(e, w.At) }
@@ -129,6 +141,15 @@ func (w *World) Release(kind player.ActivityKind, activityID string, ids ...play
 	}
 	w.Deadlines.Remove(kind, activityID)
 	return nil
+}
+
+// Evict folds that a thing has lost its server or arena, and is due at once. To a command, one
+// that was to end already is over. The ledger's own commits come in their turn among the deadlines.
+func (w *World) Evict(kind Kind, id string, cause player.Cause) {
+	old := w.Deadlines.get(kind, id)
+	if old.At > w.At || old.Cause == player.ByRestore || w.Sender == commit.SenderLedger {
+		w.Deadlines.Hasten(kind, id, w.At, cause)
+	}
 }
 
 // RecordReward folds something that the rule set's limits count.

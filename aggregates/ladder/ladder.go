@@ -5,6 +5,7 @@ package ladder
 
 import (
 	"slices"
+	"time"
 
 	"starledger/aggregates/feature"
 	"starledger/aggregates/kernel/calendar"
@@ -90,7 +91,7 @@ type Ladders struct {
 }
 
 // Declare registers the feature. Its events hold hashes of addresses, so only staff see them.
-func (l *Ladders) Declare() feature.Declaration {
+func (l *Ladders) Declare(world *feature.World) feature.Declaration {
 	return feature.Declaration{
 		Events: []feature.Event{
 			{Topic: "addresses", Fold: feature.Ignored[AddressShared]()},
@@ -98,7 +99,18 @@ func (l *Ladders) Declare() feature.Declaration {
 		},
 		Follows: []feature.Fold{feature.On(l.foldErasure)},
 		Tables:  []table.Saver{&l.ratings, &l.streaks},
+		Tidy:    func() { l.tidy(world.At) },
 	}
+}
+
+// ratedFor outlasts a month in any zone, so the season of an older rating is over.
+const ratedFor = calendar.Duration(40 * 24 * time.Hour)
+
+func (l *Ladders) tidy(now calendar.Instant) {
+	current := func(r Rated) bool {
+		return now < r.At.Add(ratedFor) || ruleset.Seasons[ruleset.LengthOf(r.Season)] == ruleset.NoSeasons
+	}
+	l.ratings.Prune(func(_ player.ID, all []Rated) bool { return !slices.ContainsFunc(all, current) })
 }
 
 func (l *Ladders) rating(id player.ID, entry *Entry) (Rated, bool) {

@@ -21,6 +21,9 @@ type Books struct {
 // Tables lists what is saved of the books.
 func (b *Books) Tables() []table.Saver { return []table.Saver{&b.accounts, &b.escrows, &b.supplies} }
 
+// Watch has a function told of each book that is looked at, until it is given nil.
+func (b *Books) Watch(watcher func(Account)) { b.accounts.Watcher = watcher }
+
 // Book returns a player's book, which is empty until something moves.
 func (b *Books) Book(id player.ID) Book {
 	book, _ := b.accounts.Get(Of(id))

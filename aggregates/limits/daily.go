@@ -32,6 +32,13 @@ func (d *Daily) Record(id player.ID, action Action) {
 	d.Players.Set(id, append(recent, action))
 }
 
+// Tidy forgets some players who have done nothing lately.
+func (d *Daily) Tidy(now calendar.Instant) {
+	d.Players.Prune(func(_ player.ID, actions []Action) bool {
+		return !slices.ContainsFunc(actions, func(action Action) bool { return action.At.Add(actionsKeptFor) >= now })
+	})
+}
+
 // Undo folds the void of an action.
 func (d *Daily) Undo(id player.ID, action Action) {
 	actions, _ := d.Players.Get(id)

@@ -12,11 +12,11 @@ import (
 
 // Merge folds a merge: the old id's rewards count for the new one.
 func (u *Usage) Merge(e *player.Merge) {
-	old, found := u.Players.Get(e.From)
-	if !found {
+	old := u.take(e.From)
+	if len(old.Rewards) == 0 {
 		return
 	}
-	own, _ := u.Players.Get(e.Into)
+	own := u.take(e.Into)
 	both := History{Rewards: slices.Concat(own.Rewards, old.Rewards)}
 	slices.SortStableFunc(both.Rewards, func(a, b Reward) int { return cmp.Compare(a.At, b.At) })
 	// A reward that is as old as one of the sums counts as a sum of one.

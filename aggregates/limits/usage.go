@@ -27,14 +27,16 @@ type History struct {
 
 // Usage is the state of all players' rewards.
 type Usage struct {
+	// A player is in one of these at most.
 	Players table.Table[player.ID, History]
+	Lapsed  table.Table[player.ID, Sums]
 	// Resets has each player's latest reset of each limit.
 	Resets table.Table[player.ID, []Reset]
 }
 
 // Record folds a reward.
 func (u *Usage) Record(id player.ID, reward Reward, events []LiveEvent) {
-	history, _ := u.Players.Get(id)
+	history := u.take(id)
 	horizon := reward.At.Add(-exactFor)
 	if exact := history.Rewards[history.Merged:]; len(exact) > 0 && exact[0].At < horizon.Add(-mergeEvery) {
 		history = history.merge(horizon, events)
@@ -85,7 +87,7 @@ type Replacement struct {
 
 // Replace folds changes to a player's past rewards.
 func (u *Usage) Replace(id player.ID, replacements ...Replacement) {
-	history, _ := u.Players.Get(id)
+	history := u.take(id)
 	history.Rewards = slices.Clone(history.Rewards)
 	for _, replacement := range replacements {
 		if replacement.Was.Times > 0 {
@@ -136,7 +138,7 @@ func (u *Usage) Counters(id player.ID, rules *ruleset.RuleSet, events []LiveEven
 
 // Won is Counters as if none had ever been reset.
 func (u *Usage) Won(id player.ID, rules *ruleset.RuleSet, events []LiveEvent, now calendar.Instant) []Counter {
-	history, _ := u.Players.Get(id)
+	history, _ := u.history(id)
 	counters := Counters(rules, events, now)
 	Count(counters, history.Rewards)
 	return counters

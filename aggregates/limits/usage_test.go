@@ -38,7 +38,7 @@ func randomRules(random *rand.Rand, now calendar.Instant) *ruleset.RuleSet {
 }
 
 func TestMergedRewardsCountAsAllRewardsWould(t *testing.T) {
-	merges := 0
+	merges, lapses := 0, 0
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var usage Usage
@@ -48,6 +48,11 @@ func TestMergedRewardsCountAsAllRewardsWould(t *testing.T) {
 		events := Track(nil, rules, now)
 		for range 600 {
 			now += calendar.Instant(random.Int64N(int64(day)))
+			if random.IntN(15) == 0 {
+				now += calendar.Instant(random.Int64N(20 * int64(day)))
+			}
+			usage.Tidy(events, now)
+			lapses += usage.Lapsed.Len()
 			if random.IntN(30) == 0 {
 				rules = randomRules(random, now)
 				events = Track(events, rules, now)
@@ -70,7 +75,7 @@ func TestMergedRewardsCountAsAllRewardsWould(t *testing.T) {
 			merges += min(1, history.Merged)
 		}
 	}
-	if merges == 0 {
-		t.Error("no reward was ever merged")
+	if merges == 0 || lapses == 0 {
+		t.Errorf("rewards were merged %d times, and packed %d times", merges, lapses)
 	}
 }

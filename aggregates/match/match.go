@@ -143,7 +143,7 @@ func (ms *Matches) eachAction(
 func (ms *Matches) Evict(cause player.Cause, closed func(server presence.Server, arena string) bool) {
 	for id, playing := range ms.open.All {
 		if closed(playing.Server, playing.Arena) {
-			ms.world.Deadlines.Hasten(player.InMatch, id, ms.world.At, cause)
+			ms.world.Evict(player.InMatch, id, cause)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (*Opened) EventType() string { return "PackOpened.v1" }
 type WelcomeClosed struct{}
 
 // SweepStarted begins a walk over all players, which gives each the commitments
-// that a new rule set calls for. No command is decided until it is done.
+// that a new rule set calls for. A player whom a command touches meanwhile gets theirs first.
 type SweepStarted struct {
 	// Replace also withdraws the commitments that players already hold.
 	Replace bool `json:"replace,omitzero" doc:"True if the commitments that players hold are withdrawn first."`

@@ -13,6 +13,8 @@ type Held struct {
 	// Closings is how often the welcome pack had closed when Welcome was made.
 	Closings      int
 	WelcomeOpened bool
+	// Restores is how many there had been when the commitments were made.
+	Restores int
 }
 
 func (h *Held) slot(kind draw.Kind) **draw.Committed {
@@ -24,7 +26,7 @@ func (h *Held) slot(kind draw.Kind) **draw.Committed {
 
 // Pack implements table.Row.
 func (h Held) Pack(to table.Writer) table.Writer {
-	to = to.Int(int64(h.Closings)).Bool(h.WelcomeOpened)
+	to = to.Int(int64(h.Closings)).Bool(h.WelcomeOpened).Int(int64(h.Restores))
 	for _, c := range [...]*draw.Committed{h.Welcome, h.Shop} {
 		to = to.Bool(c != nil)
 		if c != nil {
@@ -36,7 +38,7 @@ func (h Held) Pack(to table.Writer) table.Writer {
 
 // Unpack implements table.Row.
 func (Held) Unpack(from table.Reader) Held {
-	h := Held{Closings: int(from.Int()), WelcomeOpened: from.Bool()}
+	h := Held{Closings: int(from.Int()), WelcomeOpened: from.Bool(), Restores: int(from.Int())}
 	for _, slot := range [...]**draw.Committed{&h.Welcome, &h.Shop} {
 		if from.Bool() {
 			*slot = &draw.Committed{Draw: from.Text(), Kind: draw.Kind(from.Text()), Player: player.ID(from.Text()), MasterKey: from.Text()}

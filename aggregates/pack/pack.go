@@ -29,16 +29,9 @@ type welcome struct {
 	Open bool
 }
 
-// sweep is how far a walk over all players has come.
-type sweep struct {
-	Running bool
-	Replace bool
-	Next    player.ID
-}
-
-// The kinds of deadline.
+// The kinds of deadline. Those of one instant go in the order of these names, so a closing is first.
 const (
-	welcomeCloses feature.Kind = "welcome"
+	welcomeCloses feature.Kind = "closing"
 	sweepGoesOn   feature.Kind = "sweep"
 )
 
@@ -57,7 +50,6 @@ func (p *Packs) Declare(world *feature.World) feature.Declaration {
 		Follows: []feature.Fold{feature.On(p.foldImported)},
 		Tables:  []table.Saver{&p.players, &p.counters, &p.welcome, &p.sweep},
 		Ends:    feature.Ends{welcomeCloses: closeWelcome, sweepGoesOn: p.sweepOn},
-		Due:     p.due,
 	}
 }
 
@@ -81,6 +73,7 @@ func (p *Packs) foldCommitted(e *draw.Committed) error {
 		return fmt.Errorf("%s gets %s while holding %s", e.Player, e.Draw, (*slot).Draw)
 	}
 	*slot = e
+	held.Restores = p.sweep.Value.Restores
 	p.players.Set(e.Player, held)
 	p.welcome.Value.Open = p.welcome.Value.Open || e.Kind == draw.Welcome
 	return nil
@@ -131,12 +124,4 @@ func (p *Packs) MarkWelcomeOpened(id player.ID) {
 
 func (p *Packs) foldWelcomeClosed(*WelcomeClosed) {
 	p.welcome.Value = welcome{Closings: p.welcome.Value.Closings + 1}
-}
-
-func (p *Packs) foldSweepStarted(e *SweepStarted) {
-	p.sweep.Value = sweep{Running: true, Replace: e.Replace}
-}
-
-func (p *Packs) foldSwept(e *Swept) {
-	p.sweep.Value = sweep{Running: e.Next != "", Replace: p.sweep.Value.Replace, Next: player.ID(e.Next)}
 }

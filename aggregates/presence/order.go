@@ -88,6 +88,7 @@ func (l *Lobby) endOf(join *Joined) *Leave {
 	leaves, _ := l.leaves.Get(join.Player)
 	for _, leave := range leaves {
 		if leave.ends(join) {
+			leave.Left.Player = join.Player
 			return &leave
 		}
 	}
@@ -130,14 +131,12 @@ func (l *Lobby) remember(e *Left, counted bool) {
 }
 
 // keep stores a player's leaves, without those whose joins would be late anyway.
-func (l *Lobby) keep(id player.ID, leaves []Leave) {
+func (l *Lobby) keep(id player.ID, leaves Leaves) {
 	joinedAt := l.Of(id).JoinedAt
 	for len(leaves) > 0 && leaves[0].At < joinedAt {
 		leaves = leaves[1:]
 	}
-	if len(leaves) == 0 {
-		l.leaves.Delete(id)
-	} else {
+	if old, _ := l.leaves.Get(id); len(old)+len(leaves) > 0 {
 		l.leaves.Set(id, leaves)
 	}
 }

@@ -34,11 +34,10 @@ type Presence struct {
 // features too, so package realm decides them.
 type Lobby struct {
 	world   *feature.World
-	players table.Table[player.ID, Presence]
+	players table.Packed[player.ID, Presence]
 	// online has the players of each server together.
 	online table.Table[string, player.ID]
-	// leaves are those that are remembered, earliest first.
-	leaves table.Table[player.ID, []Leave]
+	leaves table.Packed[player.ID, Leaves]
 	runs   table.Table[Server, run]
 }
 
@@ -104,7 +103,7 @@ func (l *Lobby) foldLeftLate(e *LeftLate) { l.remember((*Left)(e), false) }
 // foldClosed takes a closed account offline, since no server can report its leave.
 func (l *Lobby) foldClosed(e *player.Closed) {
 	l.change(e.Player, func(p *Presence) { *p = Presence{Server: p.Server} })
-	l.leaves.Delete(e.Player)
+	l.keep(e.Player, nil)
 }
 
 // Of returns a player's presence.

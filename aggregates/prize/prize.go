@@ -58,10 +58,29 @@ type Award struct {
 	At           calendar.Instant
 }
 
+// Awards are those of one player.
+type Awards []Award
+
+// Pack implements table.Row.
+func (awards Awards) Pack(to table.Writer) table.Writer {
+	for _, a := range awards {
+		to = to.Text(a.Event).Text(a.Prize).Int(int64(a.At))
+	}
+	return to
+}
+
+// Unpack implements table.Row.
+func (Awards) Unpack(from table.Reader) (awards Awards) {
+	for from != "" {
+		awards = append(awards, Award{Event: from.Text(), Prize: from.Text(), At: calendar.Instant(from.Int())})
+	}
+	return awards
+}
+
 // Prizes is the feature: the prizes that all players have had.
 type Prizes struct {
 	world  *feature.World
-	awards table.Table[player.ID, []Award]
+	awards table.Packed[player.ID, Awards]
 }
 
 // Declare registers the feature.
@@ -88,7 +107,7 @@ func (p *Prizes) foldMerge(e *player.Merge) {
 	if old, found := p.awards.Get(e.From); found {
 		own, _ := p.awards.Get(e.Into)
 		p.awards.Set(e.Into, slices.Concat(own, old))
-		p.awards.Delete(e.From)
+		p.awards.Set(e.From, nil)
 	}
 }
 

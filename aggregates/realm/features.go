@@ -101,8 +101,8 @@ func (s *State) declare() []feature.Declaration {
 		s.Arenas.Declare(),
 		s.Lobby.Declare(world),
 		s.Sessions.Declare(world, &s.Lobby, &s.Arenas, &s.Stashes),
-		s.Ladders.Declare(),
-		s.Seasons.Declare(world, &s.Ladders, s.StandingOf),
+		s.Ladders.Declare(world),
+		s.Seasons.Declare(world, &s.Ladders, s.outUntil),
 		s.Freezes.Declare(world, &s.Lobby, &s.Stashes),
 		s.Bans.Declare(world),
 		s.Merges.Declare(world, merge.Uses{

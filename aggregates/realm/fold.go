@@ -7,6 +7,7 @@ import (
 
 	"starledger/aggregates/feature"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/kernel/table"
 	"starledger/aggregates/rulebook"
 )
 
@@ -39,6 +40,11 @@ func (s *State) Apply(c *commit.Commit) error {
 	s.Erasures.Count(c)
 	if len(s.Rulebook.Kept) == 0 {
 		return commit.Damaged(c.Position, "the realm has no rule set")
+	}
+	if c.Position%table.PruneEvery == 0 {
+		for _, tidy := range s.registered().tidy {
+			tidy()
+		}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
@@ -58,6 +59,17 @@ func MentionedServers(servers []presence.Server, value any) []presence.Server {
 		}
 	})
 	return servers
+}
+
+// Texts returns the strings in a value's exported fields that are short enough to be an id.
+func Texts(value any) (texts []string) {
+	const longestID = 128
+	eachText(reflect.ValueOf(value), func(v reflect.Value) {
+		if v.Len() > 0 && v.Len() <= longestID*utf8.UTFMax {
+			texts = append(texts, v.String())
+		}
+	})
+	return texts
 }
 
 // eachText visits the strings in a value's exported fields, at any depth.

@@ -10,6 +10,8 @@ import (
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
+	"starledger/aggregates/presence"
+	"starledger/aggregates/prize"
 )
 
 // A field that is added to a packed row, and not to its Pack and Unpack, fails here.
@@ -18,11 +20,23 @@ func TestPackingKeepsEveryField(t *testing.T) {
 	survivesPacking[ledger.Book](t)
 	survivesPacking[pack.Held](t)
 	survivesPacking[duel.Tally](t)
+	survivesPacking[presence.Presence](t)
+	survivesPacking[prize.Awards](t)
+
+	var leaves presence.Leaves
+	fillEveryField(reflect.ValueOf(&leaves).Elem(), new(0))
+	// The player is the row's key.
+	leaves[0].Left.Player, leaves[1].Left.Player = "", ""
+	comesBack(t, leaves)
 }
 
 func survivesPacking[V table.Row[V]](t *testing.T) {
 	var want V
 	fillEveryField(reflect.ValueOf(&want).Elem(), new(0))
+	comesBack(t, want)
+}
+
+func comesBack[V table.Row[V]](t *testing.T, want V) {
 	if got := want.Unpack(table.Reader(want.Pack(nil))); !reflect.DeepEqual(got, want) {
 		t.Errorf("%#v\ncomes back as\n%#v", want, got)
 	}

@@ -111,7 +111,7 @@ const (
 // Restore decides the commit that follows a restore, whether from a backup or an
 // import: unless the operator says that it is a move with nothing lost, the lost
 // tail may have revealed secrets. After this commit the writer replaces every open
-// commitment before it decides any command.
+// commitment, each before any command that touches it.
 func (s *State) Restore(Moment) []commit.Event {
 	return []commit.Event{&Restored{}, &pack.SweepStarted{Replace: true}}
 }

@@ -4,8 +4,6 @@ import (
 	"maps"
 
 	"starledger/aggregates/feature"
-	"starledger/aggregates/kernel/calendar"
-	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/table"
 )
 
@@ -15,7 +13,7 @@ type registry struct {
 	folds        map[string][]feature.Fold
 	tables       []table.Saver
 	ends         feature.Ends
-	due          []func() (Deadline, bool)
+	tidy         []func()
 	afterRestore []func()
 	afterRaise   []func()
 }
@@ -35,8 +33,8 @@ func (s *State) registered() *registry {
 		}
 		r.tables = append(r.tables, declared.Tables...)
 		maps.Copy(r.ends, declared.Ends)
-		if declared.Due != nil {
-			r.due = append(r.due, declared.Due)
+		if declared.Tidy != nil {
+			r.tidy = append(r.tidy, declared.Tidy)
 		}
 		if declared.AfterRestore != nil {
 			r.afterRestore = append(r.afterRestore, declared.AfterRestore)
@@ -60,32 +58,3 @@ func (s *State) showFacts() {
 	s.world.UUID, s.world.Format, s.world.Position, s.world.At = s.UUID, s.Format, s.Mark.Position, s.At
 	s.world.Sender = s.Sender
 }
-
-// NextDeadline returns the first deadline, if there is any.
-func (s *State) NextDeadline() (Deadline, bool) {
-	next, found := s.world.Deadlines.First()
-	for _, due := range s.registered().due {
-		if deadline, has := due(); has && (!found || deadline.At <= next.At) {
-			next, found = deadline, true
-		}
-	}
-	return next, found
-}
-
-// Waits yields all that the ledger is waiting to hear from game servers.
-func (s *State) Waits(yield func(Wait) bool) { s.world.Waits.All(yield) }
-
-// NextDue is NextDeadline, but also counts each wait that is over at some time. silentSince
-// says since when its caller has listened for that one in vain.
-func (s *State) NextDue(at calendar.Instant, silentSince func(Wait) calendar.Instant) (Deadline, bool) {
-	next, found := s.NextDeadline()
-	for wait := range s.Waits {
-		if end := wait.Deadline(silentSince(wait)); end.At <= at && (!found || end.At < next.At) {
-			next, found = end, true
-		}
-	}
-	return next, found
-}
-
-// Expire decides what is to be done at a deadline that has come.
-func (s *State) Expire(m Moment, d Deadline) []commit.Event { return s.registered().ends[d.Kind](m, d) }

@@ -10,15 +10,15 @@ import (
 	"starledger/aggregates/player"
 )
 
-// StandingOf returns whether a player's account is open, banned or closed.
-func (s *State) StandingOf(id player.ID) player.Standing {
-	if closed := s.world.Roster.Closure(id); closed != nil {
-		return closed.Standing
+// outUntil returns until when a player is banned or closed, or 0 if they are neither.
+func (s *State) outUntil(id player.ID) calendar.Instant {
+	if s.world.Roster.Closure(id) != nil {
+		return calendar.Last
 	}
-	if s.Bans.Of(id) != nil {
-		return player.Banned
+	if banned := s.Bans.Of(id); banned != nil {
+		return cmp.Or(banned.Until, calendar.Last)
 	}
-	return player.Open
+	return 0
 }
 
 // MergedInto returns every id that was merged into a player's, directly or through another.

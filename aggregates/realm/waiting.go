@@ -29,13 +29,13 @@ func (s *State) foldScheduled(e *rulebook.Scheduled) error {
 		return fmt.Errorf("the waiting rule set: %w", err)
 	}
 	s.Rulebook.Waiting = e
-	s.world.Deadlines.Set(waitingRules, "", e.EffectiveAt, feature.NoRules)
+	s.world.Urgent.Set(waitingRules, "", e.EffectiveAt, feature.NoRules)
 	return nil
 }
 
 func (s *State) endWait() {
 	s.Rulebook.Waiting = nil
-	s.world.Deadlines.Remove(waitingRules, "")
+	s.world.Urgent.Remove(waitingRules, "")
 }
 
 func (s *State) publishWaiting(m Moment, _ Deadline) []commit.Event {

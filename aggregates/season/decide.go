@@ -2,55 +2,12 @@ package season
 
 import (
 	"cmp"
-	"slices"
 
 	"starledger/aggregates/feature"
-	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
-	"starledger/aggregates/ladder"
 	"starledger/aggregates/ledger"
-	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
 )
-
-// contender is a ranked player, with what breaks a tie.
-type contender struct {
-	FinalStanding
-	lastWin calendar.Instant
-}
-
-// compare orders players as the ladder's page does.
-func compare(a, b contender) int {
-	return cmp.Or(
-		cmp.Compare(cmp.Or(b.Rating, ladder.Initial.Rating), cmp.Or(a.Rating, ladder.Initial.Rating)),
-		cmp.Compare(b.Wins, a.Wins),
-		cmp.Compare(a.Losses, b.Losses),
-		cmp.Compare(a.lastWin, b.lastWin),
-		cmp.Compare(a.Player, b.Player),
-	)
-}
-
-// contenders returns a board's players who have enough matches, and are neither banned nor closed.
-func (s *Seasons) contenders(board Board, minMatches int) (ranked []contender) {
-	entry := &ladder.Entry{Ladder: board.Ladder, Season: board.Season}
-	for _, id := range s.playersOf(board) {
-		record, _ := s.records.Get(board.key() + string(id))
-		c := contender{FinalStanding: FinalStanding{
-			Player: id, Wins: len(record.Wins), Losses: int(record.Losses), Draws: int(record.Draws),
-		}}
-		if c.Wins+c.Losses+c.Draws < max(1, minMatches) || s.standingOf(id) != player.Open {
-			continue
-		}
-		if c.Wins > 0 {
-			c.lastWin = record.Wins[c.Wins-1]
-		}
-		if rating, rated := s.ladders.RatingOf(id, entry); rated {
-			c.Rating = rating.Rating
-		}
-		ranked = append(ranked, c)
-	}
-	return ranked
-}
 
 // end decides a season's final standings. Only a season of the length in force has
 // prizes, so that a change of length that is rolled back pays nothing twice.
@@ -60,13 +17,13 @@ func (s *Seasons) end(_ feature.Moment, due feature.Deadline) []commit.Event {
 	settings := cmp.Or(rules.Ladder(board.Ladder), &ruleset.Ladder{})
 	pays := ruleset.Seasons[ruleset.LengthOf(board.Season)] == rules.Season
 
-	ranked := s.contenders(board, settings.MinMatches)
-	slices.SortFunc(ranked, compare)
-	ended := &Ended{Ladder: board.Ladder, Season: board.Season, EndedAt: due.At, Ranked: len(ranked)}
-	for i, c := range ranked[:min(len(ranked), ruleset.MaxFinalRanks)] {
-		c.Rank = i + 1
-		c.Prize = pays && settings.Prize(c.Rank) != nil
-		ended.Standings = append(ended.Standings, c.FinalStanding)
+	leaders, ranked := s.leaders(board, settings.MinMatches, due.At)
+	ended := &Ended{Ladder: board.Ladder, Season: board.Season, EndedAt: due.At, Ranked: ranked}
+	for i, c := range leaders {
+		ended.Standings = append(ended.Standings, FinalStanding{
+			Rank: i + 1, Player: c.id, Wins: len(c.Wins), Losses: int(c.Losses), Draws: int(c.Draws), Rating: c.Rating,
+			Prize: pays && settings.Prize(i+1) != nil,
+		})
 	}
 	return []commit.Event{ended}
 }

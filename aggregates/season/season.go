@@ -4,11 +4,13 @@
 package season
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"starledger/aggregates/ban"
 	"starledger/aggregates/feature"
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
@@ -42,6 +44,18 @@ type Record struct {
 	// Wins has the time of each, since the last breaks ties and any may be voided.
 	Wins          []calendar.Instant
 	Losses, Draws int32
+
+	// These are copies, so that the end of a large season looks nothing up. Rating is 0
+	// if there is none, and OutUntil unless the player is banned or closed.
+	LastWin  calendar.Instant
+	Rating   int64
+	OutUntil calendar.Instant
+}
+
+// openBoard is a board with the number of its records.
+type openBoard struct {
+	Board
+	Players int
 }
 
 // Payout is the prizes of an ended season that are still to be paid.
@@ -52,22 +66,22 @@ type Payout struct {
 
 // Seasons is the feature.
 type Seasons struct {
-	world      *feature.World
-	ladders    *ladder.Ladders
-	standingOf func(player.ID) player.Standing
+	world    *feature.World
+	ladders  *ladder.Ladders
+	outUntil func(player.ID) calendar.Instant
 
 	// open has the boards that have had a match, and have not ended.
-	open table.Table[string, Board]
-	// records are keyed by an open board's key and the player's id.
+	open table.Table[string, openBoard]
+	// records are keyed by a board's key and the player's id. Those of an ended board are pruned in time.
 	records table.Table[string, Record]
 	// over has the last ended season of each series, which a change of time zone must not open again.
 	over   table.Table[string, string]
 	payout table.Cell[Payout]
 }
 
-// Declare registers the feature.
-func (s *Seasons) Declare(world *feature.World, ladders *ladder.Ladders, standingOf func(player.ID) player.Standing) feature.Declaration {
-	s.world, s.ladders, s.standingOf = world, ladders, standingOf
+// Declare registers the feature, whose folds must follow those of matches.
+func (s *Seasons) Declare(world *feature.World, ladders *ladder.Ladders, outUntil func(player.ID) calendar.Instant) feature.Declaration {
+	s.world, s.ladders, s.outUntil = world, ladders, outUntil
 	return feature.Declaration{
 		Events: []feature.Event{
 			{Topic: "seasons", ForServers: true, Fold: feature.On(s.foldEnded)},
@@ -76,10 +90,14 @@ func (s *Seasons) Declare(world *feature.World, ladders *ladder.Ladders, standin
 		Follows: []feature.Fold{
 			feature.On(s.foldMatch),
 			feature.On(s.foldVoided),
+			feature.On(func(e *ban.Banned) { s.keepOut(e.Player, cmp.Or(e.Until, calendar.Last)) }),
+			feature.On(func(e *ban.Lifted) { s.keepOut(e.Player, 0) }),
+			feature.On(func(e *player.Closed) { s.keepOut(e.Player, calendar.Last) }),
 			feature.On(func(*rulebook.Published) { s.setDeadlines() }),
 		},
 		Tables:     []table.Saver{&s.open, &s.records, &s.over, &s.payout},
 		Ends:       feature.Ends{seasonDue: s.end, prizeDue: s.pay},
+		Tidy:       s.tidy,
 		AfterRaise: s.afterRaise,
 	}
 }
@@ -96,16 +114,16 @@ func (s *Seasons) setDeadlines() {
 		return
 	}
 	for key, board := range s.open.All {
-		end, _ := s.endOf(board)
-		s.world.Deadlines.Set(seasonDue, key, end, feature.NoRules)
+		end, _ := s.endOf(board.Board)
+		s.world.Urgent.Set(seasonDue, key, end, feature.NoRules)
 	}
 }
 
 // closeUnannounced forgets the seasons that ended while the log had the first format.
 func (s *Seasons) closeUnannounced() {
 	for _, board := range s.open.Under("") {
-		if end, _ := s.endOf(board); end <= s.world.At {
-			s.close(board)
+		if end, _ := s.endOf(board.Board); end <= s.world.At {
+			s.close(board.Board)
 		}
 	}
 }
@@ -116,25 +134,18 @@ func (s *Seasons) afterRaise() {
 }
 
 func (s *Seasons) close(board Board) {
-	for _, id := range s.playersOf(board) {
-		s.records.Delete(board.key() + string(id))
-	}
 	s.open.Delete(board.key())
 	last, _ := s.over.Get(board.series())
 	s.over.Set(board.series(), max(last, board.Season))
-	s.world.Deadlines.Remove(seasonDue, board.key())
+	s.world.Urgent.Remove(seasonDue, board.key())
 }
 
-func (s *Seasons) playersOf(board Board) (ids []player.ID) {
-	prefix := board.key()
-	for key := range s.records.From(prefix) {
-		id, ours := strings.CutPrefix(key, prefix)
-		if !ours {
-			break
-		}
-		ids = append(ids, player.ID(id))
-	}
-	return ids
+func (s *Seasons) tidy() {
+	s.records.Prune(func(key string, _ Record) bool {
+		// No player's id has a space.
+		_, open := s.open.Get(key[:strings.LastIndexByte(key, ' ')+1])
+		return !open
+	})
 }
 
 // enter opens a board at its first match, and reports whether it is open.
@@ -149,7 +160,7 @@ func (s *Seasons) enter(board Board) bool {
 	if s.world.Format == commit.FirstFormat {
 		s.closeUnannounced()
 	}
-	s.open.Set(board.key(), board)
+	s.open.Set(board.key(), openBoard{Board: board})
 	s.setDeadlines()
 	return true
 }
@@ -158,16 +169,26 @@ func (s *Seasons) foldMatch(e *match.Ended) {
 	if e.Counted == nil {
 		return
 	}
-	board := Board{Ladder: e.Counted.Ladder, Season: e.Counted.Season}
-	if !s.enter(board) {
-		return
+	if board := (Board{Ladder: e.Counted.Ladder, Season: e.Counted.Season}); s.enter(board) {
+		s.count(board, e)
 	}
+	s.copyRatings(e.Counted, e.Players)
+}
+
+func (s *Seasons) count(board Board, e *match.Ended) {
 	for _, id := range e.Players {
-		record, _ := s.records.Get(board.key() + string(id))
+		record, known := s.records.Get(board.key() + string(id))
+		if !known {
+			record.OutUntil = s.outUntil(id)
+			open, _ := s.open.Get(board.key())
+			open.Players++
+			s.open.Set(board.key(), open)
+		}
 		switch e.Winner {
 		case id:
 			// A copy of the table sees a shorter slice, so appending in place is safe.
 			record.Wins = append(record.Wins, s.world.At)
+			record.LastWin = s.world.At
 		case "":
 			record.Draws++
 		default:
@@ -193,8 +214,39 @@ func (s *Seasons) foldVoided(e *match.Voided) {
 			record.Losses--
 		case won >= 0:
 			record.Wins = slices.Delete(slices.Clone(record.Wins), won, won+1)
+			record.LastWin = 0
+			if len(record.Wins) > 0 {
+				record.LastWin = record.Wins[len(record.Wins)-1]
+			}
 		}
 		s.records.Set(key, record)
+	}
+	s.copyRatings(e.Counted, e.Players)
+}
+
+// change changes a player's record on each open board that has one.
+func (s *Seasons) change(id player.ID, change func(Board, *Record)) {
+	for key, board := range s.open.All {
+		if record, found := s.records.Get(key + string(id)); found {
+			change(board.Board, &record)
+			s.records.Set(key+string(id), record)
+		}
+	}
+}
+
+func (s *Seasons) keepOut(id player.ID, until calendar.Instant) {
+	s.change(id, func(_ Board, record *Record) { record.OutUntil = until })
+}
+
+// copyRatings goes through every board, since a rating of one season replaces that of another.
+func (s *Seasons) copyRatings(entry *ladder.Entry, players player.Pair) {
+	for _, id := range players[:len(entry.Ratings)] {
+		s.change(id, func(board Board, record *Record) {
+			record.Rating = 0
+			if rating, rated := s.ladders.RatingOf(id, &ladder.Entry{Ladder: board.Ladder, Season: board.Season}); rated {
+				record.Rating = rating.Rating
+			}
+		})
 	}
 }
 
@@ -204,7 +256,7 @@ func (s *Seasons) foldEnded(e *Ended) {
 	winners := slices.DeleteFunc(slices.Clone(e.Standings), func(standing FinalStanding) bool { return !standing.Prize })
 	if len(winners) > 0 {
 		s.payout.Value = Payout{Board: board, Winners: winners}
-		s.world.Deadlines.Set(prizeDue, "", e.EndedAt, feature.NoRules)
+		s.world.Urgent.Set(prizeDue, "", e.EndedAt, feature.NoRules)
 	}
 }
 
@@ -216,7 +268,7 @@ func (s *Seasons) foldPaid(e *PrizePaid) error {
 	payout.Winners = payout.Winners[1:]
 	if len(payout.Winners) == 0 {
 		*payout = Payout{}
-		s.world.Deadlines.Remove(prizeDue, "")
+		s.world.Urgent.Remove(prizeDue, "")
 	}
 	return nil
 }

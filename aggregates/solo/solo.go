@@ -105,7 +105,7 @@ func (s *Sessions) foldEnded(e *Ended) error {
 func (s *Sessions) Evict(cause player.Cause, closed func(server presence.Server, arena string) bool) {
 	for id, session := range s.open.All {
 		if closed(session.Server, session.Arena) {
-			s.world.Deadlines.Hasten(session.Kind, id, s.world.At, cause)
+			s.world.Evict(session.Kind, id, cause)
 		}
 	}
 }

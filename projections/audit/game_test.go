@@ -54,6 +54,8 @@ type game struct {
 	past *playtest.History
 	// saw, if set, is shown each commit.
 	saw func(*commit.Commit)
+	// lag, if set, is a writer that has much to do, and leaves most of what is due for later.
+	lag *lag
 }
 
 func newGame(t testing.TB, draft rulebook.Draft) *game {
@@ -108,9 +110,16 @@ func (g *game) own(command, sender string, events ...commit.Event) {
 }
 
 func (g *game) expire() {
-	for due, found := playtest.NextDue(g.state, g.now); found; due, found = playtest.NextDue(g.state, g.now) {
-		g.commit(commit.Header{Command: "expire", Sender: commit.SenderLedger}, g.state.Expire(g.moment(), due)...)
+	if g.lag != nil && g.lag.leavesTheRest(g) {
+		return
 	}
+	for due, found := playtest.NextDue(g.state, g.now); found; due, found = playtest.NextDue(g.state, g.now) {
+		g.end(due)
+	}
+}
+
+func (g *game) end(due realm.Deadline) {
+	g.commit(commit.Header{Command: "expire", Sender: commit.SenderLedger}, g.state.Expire(g.moment(), due)...)
 }
 
 func (g *game) wait(d time.Duration) {
@@ -146,6 +155,9 @@ func (g *game) try(name, body string, args ...any) (result gjson.Result, refused
 	if g.past != nil {
 		must(g, request.Prepare(g.Context(), g.past.With(&g.state.Facts)))
 		m.Past = g.past.Past(request.Subject())
+	}
+	if g.lag != nil {
+		m = g.lag.catchUpWith(g, request, m)
 	}
 	outcome, err := request.Decide(g.state, m)
 	if _, denied := errors.AsType[*access.Denial](err); denied {

@@ -69,7 +69,8 @@ func (g *game) momentAfter(done *commit.Commit) string {
 }
 
 func TestASecondRestoreStartsTheReplacementsAgain(t *testing.T) {
-	c := newCrowd(t, 4, playtest.Games(t))
+	// The first game keeps the first format, in which no command comes during a sweep.
+	c := newCrowd(t, 4, playtest.Games(t)[:1])
 	h := history{c.game, map[string]int64{}}
 	h.restore()
 	due, _ := h.state.NextDeadline()

@@ -20,6 +20,9 @@ const (
 // As in a Table, a value is never changed in place. Its strings point into a page. Even
 // Get is for one goroutine at a time. The zero Packed is empty and ready.
 type Packed[K ~string, V Row[V]] struct {
+	// Watcher, if set, is told each key that Get is asked for.
+	Watcher func(K)
+
 	pages pages
 	rows  int
 	// recent has the rows that were used last, decoded. A command looks at its one or
@@ -42,6 +45,9 @@ type Row[V any] interface {
 
 // Get returns the value of a key, or the zero value and false.
 func (t *Packed[K, V]) Get(key K) (value V, found bool) {
+	if t.Watcher != nil {
+		t.Watcher(key)
+	}
 	if t.recent[0].Key != key {
 		t.recent[0], t.recent[1] = t.recent[1], t.recent[0]
 	}

@@ -17,6 +17,8 @@ import (
 // fold stores a changed value, with its own copy of any slice that it edits.
 type Table[K ~string, V any] struct {
 	rows btree.Map[K, V]
+	// pruneFrom is the key at which Prune goes on.
+	pruneFrom K
 }
 
 // Get returns the value of a key, or the zero value and false.
@@ -50,6 +52,38 @@ func (t *Table[K, V]) Under(prefix K) (values []V) {
 	return values
 }
 
+// Prune is called every PruneEvery commits and looks at pruneRows rows, which is
+// more than those commits can add.
+const (
+	PruneEvery = 32
+	pruneRows  = 2*PruneEvery + 1
+)
+
+// Prune looks at the next few rows, going round the table from call to call. It deletes
+// the stale ones, and returns them.
+func (t *Table[K, V]) Prune(stale func(K, V) bool) (deleted map[K]V) {
+	from, seen := t.pruneFrom, 0
+	var keys []K
+	t.pruneFrom = ""
+	for key, value := range t.From(from) {
+		if seen == pruneRows {
+			t.pruneFrom = key
+			break
+		}
+		seen++
+		if stale(key, value) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) > 0 {
+		deleted = make(map[K]V, len(keys))
+	}
+	for _, key := range keys {
+		deleted[key], _ = t.rows.Delete(key)
+	}
+	return deleted
+}
+
 // Saver is a table of any type.
 type Saver interface {
 	Save(*gob.Encoder) error
@@ -59,7 +93,9 @@ type Saver interface {
 
 // CopyTo makes an empty table of the same type a copy, which another goroutine
 // may read while t changes.
-func (t *Table[K, V]) CopyTo(other Saver) { other.(*Table[K, V]).rows = *t.rows.Copy() }
+func (t *Table[K, V]) CopyTo(other Saver) {
+	*other.(*Table[K, V]) = Table[K, V]{rows: *t.rows.Copy(), pruneFrom: t.pruneFrom}
+}
 
 // chunkRows keeps each encoded message small, so that saving a table needs
 // little memory.
@@ -72,6 +108,9 @@ type row[K ~string, V any] struct {
 
 // Save writes the rows.
 func (t *Table[K, V]) Save(encoder *gob.Encoder) error {
+	if err := encoder.Encode(t.pruneFrom); err != nil {
+		return err
+	}
 	return saveChunks(encoder, func(yield func(row[K, V]) bool) {
 		t.All(func(key K, value V) bool { return yield(row[K, V]{key, value}) })
 	})
@@ -79,6 +118,9 @@ func (t *Table[K, V]) Save(encoder *gob.Encoder) error {
 
 // Load reads what Save wrote into an empty table.
 func (t *Table[K, V]) Load(decoder *gob.Decoder) error {
+	if err := decoder.Decode(&t.pruneFrom); err != nil {
+		return err
+	}
 	return loadChunks(decoder, func(r row[K, V]) { t.rows.Load(r.Key, r.Value) })
 }
 

@@ -194,6 +194,7 @@ func (h *history) compare(era int) error {
 		}
 	}
 	m := newModel(h.game.Rules)
+	m.mayLag = h.sliceBytes() != 0
 	var open []reading
 	for _, e := range h.logOf(era) {
 		switch {

@@ -37,7 +37,9 @@ type model struct {
 	runs    map[string]serverRun
 	// correctsWithDebt is that term of the latest correction.
 	correctsWithDebt bool
-	flaw             error
+	// mayLag lets things be overdue that a command does not touch.
+	mayLag bool
+	flaw   error
 }
 
 type account struct {
@@ -228,11 +230,26 @@ func (m *model) expire(id string, now calendar.Instant) {
 	}
 }
 
+// touches reports whether a command names a thing or one of its players, or is about something else of theirs.
+func (m *model) touches(s step, t *thing) bool {
+	var ids []string
+	for _, named := range s.body.Get("[player,from,to,into,challenger,target,staff,players.0,players.1,duel,trade,match]").Array() {
+		ids = append(ids, named.Str)
+		if about := cmp.Or(m.open[named.Str], m.ended[named.Str]); about != nil && s.answer.Refusal == nil {
+			ids = append(ids, about.players...)
+		}
+	}
+	if s.answer.Refusal == nil {
+		ids = append(ids, m.challengers[s.text("challenge")])
+	}
+	return slices.ContainsFunc(ids, func(id string) bool { return id == t.id || slices.Contains(t.players, id) })
+}
+
 // follow takes the next command.
 func (m *model) follow(c *command, answer *commands.Answer) {
 	s := step{command: c, answer: answer, body: gjson.Parse(c.body), result: gjson.ParseBytes(answer.Result)}
 	for _, t := range m.open {
-		m.require(!t.due(answer.At), "a command was decided while something was overdue")
+		m.require(!t.due(answer.At) || m.mayLag && !m.touches(s, t), "a command was decided while %s was overdue", t.id)
 	}
 	for id, a := range m.accounts {
 		if a.couldRepay() {

@@ -63,6 +63,7 @@ func (m *machine) newProcess(d *rand.Rand) *process {
 		Random:        seededBytes(d.Uint64()),
 		Yield:         func() { time.Sleep(time.Nanosecond) },
 		KeyCache:      oneOf(d, 0, 4, 50, 1000),
+		SliceBytes:    m.w.sliceBytes(),
 		SnapshotEvery: int64(50 + d.IntN(400)),
 		Opened:        p.opened,
 		Appended:      func(string, int, int, time.Duration) {},
@@ -80,6 +81,15 @@ func (m *machine) newProcess(d *rand.Rand) *process {
 		h.locked(func() { h.witness(p, m.indexes[h.index].reached()) })
 	}
 	return p
+}
+
+// sliceBytes is so small in every third world that a round commits one due thing, and
+// commands go ahead of the rest, as they do in a large realm.
+func (w *world) sliceBytes() int {
+	if w.seed%3 == 2 {
+		return 1
+	}
+	return 0
 }
 
 // randomBytes follow from a seed, and can be read by several goroutines.

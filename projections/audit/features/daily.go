@@ -30,6 +30,13 @@ func (d *dailyCount) add(what string, at calendar.Instant, sign int) {
 	}
 }
 
+// tidy forgets all of it, once none of it can be of today.
+func (d *dailyCount) tidy(now calendar.Instant) {
+	if d != nil && !slices.ContainsFunc(*d, func(o occurrence) bool { return o.at.Add(dailyFor) >= now }) {
+		*d = nil
+	}
+}
+
 // reached reports whether today has had as many as a cap allows, which is nil for none.
 func (d *dailyCount) reached(what string, most *int, v *replay.Version, now calendar.Instant) bool {
 	count := 0

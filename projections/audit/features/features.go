@@ -48,6 +48,8 @@ func Register(e *replay.Engine) Records {
 	)
 	e.Register(
 		&lifecycle{Engine: e, packs: packs, rules: rules, webhooks: webhooks},
+		limits,
+		ladders,
 		webhooks,
 		rules,
 		packs,

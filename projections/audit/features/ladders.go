@@ -30,6 +30,15 @@ type Ladders struct {
 	reranked int64
 }
 
+// Handlers implements replay.Feature.
+func (f *Ladders) Handlers() []replay.Handler {
+	return []replay.Handler{replay.Tidy(func(p *replay.Player) {
+		if c := f.players.Find(p); c != nil {
+			c.pairs.tidy(f.At)
+		}
+	})}
+}
+
 // competitor is what is known of one player's results.
 type competitor struct {
 	profile   Profile

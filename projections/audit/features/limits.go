@@ -99,9 +99,31 @@ func (f *rewardLimits) add(p *replay.Player, g gain) {
 			u.counters[i].used += g.counts(&f.Version.Limits[i])
 		}
 	}
+	f.retireOld(u)
+}
+
+func (f *rewardLimits) retireOld(u *usage) {
 	for len(u.recent) > 0 && u.recent[0].at < f.At.Add(-exactFor) {
 		u.retire(u.recent[0], f.Version.Counted)
 		u.recent = u.recent[1:]
+	}
+}
+
+func (f *rewardLimits) Handlers() []replay.Handler { return []replay.Handler{replay.Tidy(f.tidy)} }
+
+// tidy keeps of a lapsed player only their resets, and the sums that a live event can still count.
+func (f *rewardLimits) tidy(p *replay.Player) {
+	horizon, u := f.At.Add(-exactFor), f.usage.Find(p)
+	if u == nil || len(u.recent) > 0 && u.recent[len(u.recent)-1].at >= horizon {
+		return
+	}
+	f.retireOld(f.usageOf(p))
+	u.recent = nil
+	if !slices.ContainsFunc(f.Version.Counted, func(e limits.LiveEvent) bool { return e.CountsFrom < horizon && e.Until > horizon }) {
+		u.older = nil
+	}
+	if len(u.older)+len(u.resets) == 0 {
+		f.usage.Drop(p)
 	}
 }
 

@@ -25,6 +25,7 @@ type matches struct {
 
 func (f *matches) Handlers() []replay.Handler {
 	return []replay.Handler{
+		replay.Tidy(func(p *replay.Player) { f.wagers.today.Find(p).tidy(f.At) }),
 		replay.Command("start-match", replay.ByServer, f.startFromQueue),
 		replay.Command("record-round", replay.ByServer, f.recordRound),
 		replay.Command("finish-match", replay.ByServer, f.finish),

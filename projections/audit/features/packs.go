@@ -23,6 +23,8 @@ type packs struct {
 	counted map[string]bool
 	// sweep is the walk that gives all players their commitments, or nil if there is none.
 	sweep *sweep
+	// restoredAt is the position of the last restore.
+	restoredAt int64
 }
 
 func (f *packs) Handlers() []replay.Handler {
@@ -30,7 +32,9 @@ func (f *packs) Handlers() []replay.Handler {
 		replay.Command("open-welcome-pack", replay.ByServer, f.openWelcome),
 		replay.Command("buy-pack", replay.ByServer, f.buy),
 		replay.Expiry(f.closeWelcome),
-		replay.Expiry(f.continueSweep),
+		replay.Expiry(func(*pack.Swept) { f.continueSweep() }),
+		replay.Expiry(func(*draw.Withdrawn) { f.continueSweep() }),
+		replay.Expiry(func(*draw.Committed) { f.continueSweep() }),
 		replay.Guard(f.needsNoSweep),
 	}
 }
@@ -146,6 +150,9 @@ func (f *packs) open(p *replay.Player, kind draw.Kind, sold ruleset.ShopPack) *p
 	e, c := replay.Peek[*pack.Opened](f.Commit), *f.slot(p, kind)
 	if c == nil {
 		replay.Fail("%s opens a pack, but holds no commitment for it", p.ID)
+	}
+	if f.stale(c) {
+		replay.Fail("%s is opened, but was due to be replaced after the restore at position %d", c.Draw, f.restoredAt)
 	}
 	f.draws.reveal(c.Draw, c.Commitment, e.Secret, &f.Summary.Draws.Recomputed)
 	due := &pack.Opened{

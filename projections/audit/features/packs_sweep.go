@@ -1,6 +1,7 @@
 package features
 
 import (
+	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/kernel/draw"
 	"starledger/aggregates/pack"
 	"starledger/projections/audit/replay"
@@ -9,34 +10,38 @@ import (
 // sweep is a walk over all players, in as many commits as it takes.
 type sweep struct {
 	// from is the position at which it began.
-	from    int64
-	replace bool
+	from int64
 }
 
-// stale reports whether the sweep has to withdraw a commitment.
-func (s *sweep) stale(c *commitment) bool { return s.replace && c != nil && c.position < s.from }
+// stale reports whether a commitment is from before a restore, and so has to be withdrawn.
+func (f *packs) stale(c *commitment) bool { return c != nil && c.position < f.restoredAt }
 
 // startSweep takes the place of any sweep that is under way.
 func (f *packs) startSweep(replace bool) {
 	replay.Emit(f.Commit, &pack.SweepStarted{Replace: replace})
-	f.sweep = &sweep{from: f.Position, replace: replace}
+	f.sweep = &sweep{from: f.Position}
+	if replace {
+		f.restoredAt = f.Position
+	}
 }
 
+// needsNoSweep holds a log of the first format to the first release's rule.
 func (f *packs) needsNoSweep(replay.Sender) {
-	if f.sweep != nil {
+	if f.sweep != nil && f.Summary.Format == commit.FirstFormat {
 		replay.Fail("%s was decided during the sweep of commitments that began at position %d", f.Command, f.sweep.from)
 	}
 }
 
 // continueSweep replays one step of the walk, and after the last checks that it missed nobody.
-func (f *packs) continueSweep(*pack.Swept) {
+// A step that does not move the walk on is for a player whom a command is about to touch.
+func (f *packs) continueSweep() {
 	if f.sweep == nil {
 		replay.Fail("no sweep of commitments is under way")
 	}
 	for replay.Has[*draw.Withdrawn](f.Commit) {
 		e := replay.Peek[*draw.Withdrawn](f.Commit)
 		held := f.slot(f.Players.Get(e.Player), e.Kind)
-		if !f.sweep.stale(*held) {
+		if !f.stale(*held) {
 			replay.Fail("%.64q is withdrawn, though no restore calls for that", e.Draw)
 		}
 		f.draws.withdraw(*held)
@@ -49,11 +54,15 @@ func (f *packs) continueSweep(*pack.Swept) {
 		}
 		f.offer(p)
 	}
+	if !replay.Has[*pack.Swept](f.Commit) {
+		f.NeedsSecondFormat("a step ahead of the sweep")
+		return
+	}
 	if replay.Take[*pack.Swept](f.Commit).Next != "" {
 		return
 	}
 	for _, p := range f.Players.All {
-		if f.lacks(p) != "" || f.sweep.stale(f.held.Of(p).welcome) || f.sweep.stale(f.held.Of(p).shop) {
+		if f.lacks(p) != "" || f.stale(f.held.Of(p).welcome) || f.stale(f.held.Of(p).shop) {
 			replay.Fail("the sweep of commitments ends, but has missed %s", p.ID)
 		}
 	}

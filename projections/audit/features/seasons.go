@@ -150,7 +150,9 @@ func (f *seasons) ranked(board season.Board, minMatches int) (ranked []*seasonRe
 		if last, rated := f.ladders.players.Of(p).rating(&ladder.Entry{Ladder: board.Ladder, Season: board.Season}); rated {
 			record.Rating = last.rating.Rating
 		}
-		if record.Wins+record.Losses+record.Draws >= max(1, minMatches) && p.Ban == nil && p.Closed == nil {
+		// A ban that ran out in time may be lifted by a later commit.
+		banned := p.Ban != nil && (p.Ban.Until == 0 || p.Ban.Until > f.endOf(board))
+		if record.Wins+record.Losses+record.Draws >= max(1, minMatches) && !banned && p.Closed == nil {
 			ranked = append(ranked, record)
 		}
 	}

@@ -20,6 +20,7 @@ type trades struct {
 
 func (f *trades) Handlers() []replay.Handler {
 	return []replay.Handler{
+		replay.Tidy(func(p *replay.Player) { f.today.Find(p).tidy(f.At) }),
 		replay.Command("open-trade", replay.ByServer, f.open),
 		replay.Command("offer-card", replay.ByServer, f.offerCard),
 		replay.Command("offer", replay.ByServer, f.offer),

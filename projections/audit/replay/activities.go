@@ -72,11 +72,11 @@ func (a *Activities) End(u *UnderWay) {
 	delete(a.all, u.ID)
 }
 
-// Interrupt makes some activities due now.
+// Interrupt makes some activities due now. To a command, one that was to end already is over.
 func (a *Activities) Interrupt(cause player.Cause, which func(*UnderWay) bool) {
 	for _, thing := range a.all {
-		if which(thing.Base()) {
-			thing.Base().EndsAt(a.commit.At, cause)
+		if u := thing.Base(); which(u) && (a.commit.Key == "" || u.Deadline > a.commit.At || u.Cause == player.ByRestore) {
+			u.EndsAt(a.commit.At, cause)
 		}
 	}
 }

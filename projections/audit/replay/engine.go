@@ -26,6 +26,7 @@ type Engine struct {
 	expiries  map[string]func(commit.Event)
 	guards    []func(Sender)
 	observers []func(commit.Event)
+	tidies    []func(*Player)
 }
 
 // New returns an engine that has no feature and has replayed nothing.
@@ -80,9 +81,18 @@ func (e *Engine) Apply(c *commit.Commit) (err error) {
 			observe(event)
 		}
 	}
+	e.tidy()
 	e.Summary.Movements += int64(len(e.Movements))
 	e.Summary.Format, e.Summary.Mark, e.Summary.Until = c.Format, c.Mark(), c.At
 	return nil
+}
+
+func (e *Engine) tidy() {
+	if all := e.Players.inOrder; len(all) > 0 {
+		for _, tidy := range e.tidies {
+			tidy(all[e.Position%int64(len(all))])
+		}
+	}
 }
 
 // admit checks a commit's format, time and sender, and returns the replay of its command.

@@ -20,7 +20,7 @@ const (
 	ByLedger
 )
 
-// Handler is an entry of a feature's list. Command, Expiry, Guard and Observer make one.
+// Handler is an entry of a feature's list. Command, Expiry, Guard, Observer and Tidy make one.
 type Handler struct {
 	// name is that of a command, or the type of an expiry's event.
 	name     string
@@ -29,6 +29,7 @@ type Handler struct {
 	expiry   func(commit.Event)
 	guard    func(Sender)
 	observer func(commit.Event)
+	tidy     func(*Player)
 }
 
 // Command declares a command. Its replay must account for every event and
@@ -49,6 +50,10 @@ func Guard(check func(needs Sender)) Handler { return Handler{guard: check} }
 // Observer declares what is shown every event, once the rest of its commit has been checked.
 func Observer(observe func(commit.Event)) Handler { return Handler{observer: observe} }
 
+// Tidy declares what forgets all that no check needs any more of a player. After each
+// commit it is shown the next player in turn, so nothing waits for them to come back.
+func Tidy(tidy func(*Player)) Handler { return Handler{tidy: tidy} }
+
 // Register adds features. It panics if two declare the same command or expiry.
 func (e *Engine) Register(features ...Feature) {
 	for _, feature := range features {
@@ -60,6 +65,8 @@ func (e *Engine) Register(features ...Feature) {
 				e.guards = append(e.guards, h.guard)
 			case h.observer != nil:
 				e.observers = append(e.observers, h.observer)
+			case h.tidy != nil:
+				e.tidies = append(e.tidies, h.tidy)
 			case h.expiry != nil:
 				e.expiries[h.name] = h.expiry
 			default:

@@ -47,10 +47,22 @@ func (b *ByPlayer[T]) Of(p *Player) *T {
 	return (*b)[p.index]
 }
 
+// Find is Of, but returns nil for a player who has no state yet.
+func (b ByPlayer[T]) Find(p *Player) *T {
+	if p.index >= len(b) {
+		return nil
+	}
+	return b[p.index]
+}
+
+// Drop puts a player's state back to the zero value, which takes no memory.
+func (b ByPlayer[T]) Drop(p *Player) { b[p.index] = nil }
+
 // Roster holds the players.
 type Roster struct {
-	commit *Commit
-	All    map[player.ID]*Player
+	commit  *Commit
+	All     map[player.ID]*Player
+	inOrder []*Player
 }
 
 // Add opens a player's account.
@@ -62,6 +74,7 @@ func (r *Roster) Add(id player.ID) *Player {
 		r.commit.NeedsSecondFormat("the player id " + string(id))
 	}
 	r.All[id] = &Player{ID: id, Since: r.commit.At, index: len(r.All)}
+	r.inOrder = append(r.inOrder, r.All[id])
 	return r.Get(id)
 }
 
