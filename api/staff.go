@@ -50,7 +50,7 @@ var directReads = []*directRead{
 	}, listPersonalKeys),
 	defineDirectRead(read{
 		id: "get-player-data", path: "/players/:player/data",
-		summary: "Everything that is held about one player, and nothing that identifies another",
+		summary: "Everything that is held about one player, without other players' ids. Staff's reasons may still name anybody",
 	}, getPlayerData),
 	defineDirectRead(read{
 		id:      statusID,

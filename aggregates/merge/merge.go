@@ -95,9 +95,9 @@ type Result struct {
 }
 
 // Merge decides what the new id gets. earlier are the commit's events so far, which close
-// the old id and may give stakes back.
-func (ms *Merges) Merge(m feature.Moment, from, into player.ID, earlier []commit.Event) (Result, []commit.Event, error) {
-	merged := &player.Merge{Merge: ms.world.NextID("merge"), From: from, Into: into}
+// the old id, may give stakes back, and leave the new id under freeze, unless that is empty.
+func (ms *Merges) Merge(m feature.Moment, from, into player.ID, freeze string, earlier []commit.Event) (Result, []commit.Event, error) {
+	merged := &player.Merge{Merge: ms.world.NextID("merge"), From: from, Into: into, Freeze: freeze}
 	carried := ms.carried(m, from, into)
 	plan := ms.world.Books.Plan(merged.Merge, "", m.Now)
 	plan.After(earlier)

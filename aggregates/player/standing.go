@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -42,6 +43,8 @@ type Merge struct {
 	Merge string `json:"merge" doc:"The id of the merge, which is the cause of its movements."`
 	From  ID     `json:"from" doc:"The old id."`
 	Into  ID     `json:"into" doc:"The id that the player goes on with."`
+
+	Freeze string `json:"freeze,omitzero" doc:"The freeze that the new id is under, if any. Snapshots that were stored with a freeze now wait for this one."`
 }
 
 // EventType implements commit.Event.
@@ -105,9 +108,13 @@ func (r *Roster) MergedInto(id ID) []ID {
 // NoneClosed refuses the first of some players whose account is closed.
 func (r *Roster) NoneClosed(ids ...ID) error {
 	for _, id := range ids {
-		if closed := r.Closure(id); closed != nil {
-			return closed.Standing.Refuse(id, r.Heir(id))
+		closed := r.Closure(id)
+		if closed == nil {
+			continue
 		}
+		// An id is erased with the account that it was merged into.
+		heir := r.Heir(id)
+		return cmp.Or(r.Closure(heir), closed).Standing.Refuse(id, heir)
 	}
 	return nil
 }

@@ -31,8 +31,14 @@ func (s *State) Merge(m Moment, from, into player.ID, reason string) (merger Mer
 		return merger, err
 	}
 	earlier := slices.Concat(closing, s.carrySanctions(m, &merger, from, into))
+	var frozenBy string
+	if merger.Freeze != nil {
+		frozenBy = merger.Freeze.Freeze
+	} else if own := s.Freezes.Of(into); own != nil {
+		frozenBy = own.Freeze
+	}
 	var handover []commit.Event
-	merger.Result, handover, err = s.Merges.Merge(m, from, into, earlier)
+	merger.Result, handover, err = s.Merges.Merge(m, from, into, frozenBy, earlier)
 	merger.Events = append(earlier, handover...)
 	return merger, err
 }

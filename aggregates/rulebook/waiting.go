@@ -51,7 +51,7 @@ func (r Rulebook) NoneWaiting() error {
 		return nil
 	}
 	return commit.Refuse(RulesWaiting, "another rule set is waiting to take effect at %s, and would undo this one; "+
-		"withdraw it first, or send withdraw_waiting", r.Waiting.EffectiveAt)
+		"withdraw it first, or publish with withdraw_waiting (the flag --withdraw-waiting)", r.Waiting.EffectiveAt)
 }
 
 // Schedule decides to make a draft wait until a time.

@@ -3,6 +3,7 @@ package stash
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
@@ -24,6 +25,9 @@ func (s *Stashes) foldMerge(e *player.Merge) {
 	}
 	for i := range both {
 		both[i].Player = e.Into
+		if e.Freeze != "" && strings.HasPrefix(both[i].With, "freeze-") {
+			both[i].With = e.Freeze
+		}
 	}
 	slices.SortFunc(both, func(a, b Inventory) int { return cmp.Compare(b.StoredIn, a.StoredIn) })
 	s.players.Set(e.Into, both)

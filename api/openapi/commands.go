@@ -25,7 +25,7 @@ const (
 func (d document) addCommand(command *catalogue.Command) {
 	route := Route{
 		ID: command.Name, Method: http.MethodPost, Path: RealmPath + "/commands/" + command.Name, Tag: "commands",
-		Summary: command.Summary, Description: fmt.Sprintf("Least role: %s. %s", command.Role, Needs(access.Permission(command.Name))),
+		Summary: command.Summary, Description: Needs(access.Permission(command.Name)),
 	}
 	op := d.addDecision(route, command, "Refused by the rules, and recorded")
 	op.Parameters = append(op.Parameters, &huma.Param{

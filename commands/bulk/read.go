@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -25,6 +26,9 @@ const (
 	refusalColumn = "refusal"
 	detailColumn  = "detail"
 )
+
+// refusedInColumn names the job that refused a row. Such rows are another job, even if they are all of its rows.
+var refusedInColumn = tabular.Column{Name: "refused_in"}
 
 var (
 	playerColumn = tabular.Column{Name: "player", Required: true, Aliases: strings.Fields("player_id id uuid user_id user account_id")}
@@ -67,13 +71,18 @@ func FromFile(order Order, rules *ruleset.RuleSet, name string, content []byte, 
 	if problem != nil {
 		return JobPlan{}, faults(name, []tabular.Problem{*problem})
 	}
-	table, problems := tabular.Read(text.Content, columnsOf(order.Kind, rules), refusalColumn, detailColumn)
+	table, problems := tabular.Read(text.Content, append(columnsOf(order.Kind, rules), refusedInColumn), refusalColumn, detailColumn)
 	if table == nil {
 		return JobPlan{}, faults(name, problems)
 	}
 	steps := make([]PlanStep, 0, len(table.Rows))
-	for _, row := range table.Rows {
+	var refusedIn string
+	for i, row := range table.Rows {
+		refusedIn = max(refusedIn, row.Text(refusedInColumn.Name))
 		step, err := r.readRow(row)
+		if err == nil && i == len(table.Rows)-1 && total.MatchString(step.Body.Subject()) {
+			err = fmt.Errorf("%s looks like a total; remove the row, or move it up if that is a player", spelling.Quote(step.Body.Subject()))
+		}
 		if err != nil {
 			problems = append(problems, tabular.Problem{Line: row.Line, Message: err.Error()})
 		} else if order.Kind == Void || !step.Body.empty() {
@@ -86,7 +95,12 @@ func FromFile(order Order, rules *ruleset.RuleSet, name string, content []byte, 
 	if len(problems) > 0 {
 		return JobPlan{}, faults(name, problems)
 	}
-	return order.plan(name, steps, noticesOf(name, text, table, len(table.Rows)-len(steps)))
+	plan, err := order.plan(name, steps, noticesOf(name, text, table, len(table.Rows)-len(steps)))
+	if refusedIn != "" {
+		retry := sha256.Sum256([]byte(plan.Digest + refusedIn))
+		plan.Job = order.NameFor(retry[:])
+	}
+	return plan, err
 }
 
 func noticesOf(name string, text textfile.Text, table *tabular.Table, empty int) (notices []string) {
@@ -151,6 +165,9 @@ func (r reader) readRow(row tabular.Row) (step PlanStep, err error) {
 	step.Line = row.Line
 	return step, err
 }
+
+// total is what a spreadsheet calls its last row.
+var total = regexp.MustCompile(`^(?i)(total|totals|sum):?$`)
 
 // rounded is how a spreadsheet saves a long number.
 var rounded = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)

@@ -34,7 +34,7 @@ func (p JobPlan) RefusedCSV(refused []RefusedRow, asText func(string) string) []
 	if p.Total.Cards > 0 {
 		columns = append(columns, tabular.Column{Name: cardsColumn})
 	}
-	table := tabular.NewWriter(append(columns, tabular.Column{Name: refusalColumn}, tabular.Column{Name: detailColumn}))
+	table := tabular.NewWriter(append(columns, tabular.Column{Name: refusalColumn}, tabular.Column{Name: detailColumn}, refusedInColumn))
 	for _, row := range refused {
 		body := p.Steps[row.Step-1].Body
 		cells := []any{asText(body.Subject())}
@@ -44,7 +44,7 @@ func (p JobPlan) RefusedCSV(refused []RefusedRow, asText func(string) string) []
 		if p.Total.Cards > 0 {
 			cells = append(cells, cardList(body.Cards))
 		}
-		table.Add(append(cells, row.Code, asText(row.Detail))...)
+		table.Add(append(cells, row.Code, asText(row.Detail), asText(p.Job))...)
 	}
 	return table.CSV()
 }

@@ -13,6 +13,7 @@ var erasePlayer = define[erasePlayerBody, erasePlayerResult](Command{
 	Example:  `{"player": "bob", "reason": "Ticket 4711"}`,
 	Role:     access.Admin,
 	Refusals: []commit.Code{player.Unknown},
+	Previews: true,
 })
 
 type erasePlayerBody struct {

@@ -20,8 +20,9 @@ import (
 type inventoryReference struct {
 	Snapshot string `json:"snapshot"`
 	StoredIn int64  `json:"stored_in"`
-	// Player is set for an owner with merged ids, one of which the stored event may name.
+	// Player and With are set for an owner with merged ids, since the stored event may name an old id and its freeze.
 	Player player.ID `json:"player,omitzero"`
+	With   string    `json:"with,omitzero"`
 }
 
 // inventoriesField is where every result that has inventories lists them.
@@ -40,7 +41,7 @@ func (o Outcome) StoredResult(s *realm.State) (jsontext.Value, error) {
 		id, owner := inventory.Get("snapshot").Str, player.ID(inventory.Get("player").Str)
 		reference := inventoryReference{Snapshot: id, StoredIn: s.Stashes.StoredIn(owner, id)}
 		if len(s.MergedInto(owner)) > 0 {
-			reference.Player = owner
+			reference.Player, reference.With = owner, inventory.Get("with").Str
 		}
 		references = append(references, reference)
 	}
@@ -88,6 +89,7 @@ func withInventories(ctx context.Context, stored jsontext.Value, history History
 		}
 		inventories[i] = new(*inventory)
 		inventories[i].Player = cmp.Or(reference.Player, inventory.Player)
+		inventories[i].With = cmp.Or(reference.With, inventory.With)
 	}
 	return replaced(stored, list, inventories)
 }

@@ -28,7 +28,7 @@ const list = "data"
 
 // PlayerData is one page of a player's data. It may be short, or empty, and not the last.
 type PlayerData struct {
-	IDs     []player.ID    `json:"ids" doc:"The player's id, and then each id that was merged into it."`
+	IDs     []player.ID    `json:"ids" doc:"The id that has the account now, and then each id that was merged into it."`
 	Account jsontext.Value `json:"account,omitzero" doc:"The account now, as get-player has it. On the first page only."`
 	Cards   jsontext.Value `json:"cards,omitzero" doc:"The cards now, as get-cards has them. On the first page only."`
 	projections.Page[PlayerRecord]
@@ -54,6 +54,9 @@ func Begin(r *projections.Reader, id player.ID, now calendar.Instant, paging pro
 	account, err := overview.PlayerAt(r, id, now, projections.Present)
 	if err != nil {
 		return data, err
+	}
+	if account.MergedInto != "" {
+		return Begin(r, account.MergedInto, now, paging)
 	}
 	data.IDs, err = players.Family(r, id, projections.Present)
 	if err != nil || paging.Cursor != "" {

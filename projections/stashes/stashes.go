@@ -28,6 +28,9 @@ func fold(b *projections.Batch) {
 			b.Add(stashesTable, string(e.Player), c.Position, e.Snapshot, string(e.Server), e.With, projections.ToJSON(e.Data))
 		case *player.Merge:
 			b.Exec(stashesTable, `update snapshots set player = $2 where player = $1`, string(e.From), string(e.Into))
+			if e.Freeze != "" {
+				b.Exec(stashesTable, `update snapshots set kept_with = $2 where player = $1 and kept_with like 'freeze-%'`, string(e.Into), e.Freeze)
+			}
 		case *stash.Restored:
 			b.Exec(stashesTable, `delete from snapshots where player = $1 and id = $2`, string(e.Player), e.Snapshot)
 		case *player.Erasure:

@@ -8,25 +8,23 @@ import (
 	"time"
 )
 
-// DeleteArena sends delete-arena. Remove an arena, and cancel what it hosts. Least role: admin. Needs `delete-arena`
-// (admin).
+// DeleteArena sends delete-arena. Remove an arena, and cancel what it hosts. Needs `delete-arena` (admin).
 func (c Client) DeleteArena(ctx context.Context, key string, body DeleteArenaBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "delete-arena", key, body)
 }
 
-// EndTraining sends end-training. End a player's solo training. Least role: server. Needs `end-training` (server, admin).
+// EndTraining sends end-training. End a player's solo training. Needs `end-training` (server, admin).
 func (c Client) EndTraining(ctx context.Context, key string, body EndTrainingBody) (Accepted[EndTrainingResult], error) {
 	return send[EndTrainingResult](ctx, c.raw.Send, "end-training", key, body)
 }
 
-// SetArena sends set-arena. Create or change an arena; disabling it cancels what it hosts. Least role: admin. Needs
-// `set-arena` (admin).
+// SetArena sends set-arena. Create or change an arena; disabling it cancels what it hosts. Needs `set-arena` (admin).
 func (c Client) SetArena(ctx context.Context, key string, body SetArenaBody) (Accepted[SetArenaResult], error) {
 	return send[SetArenaResult](ctx, c.raw.Send, "set-arena", key, body)
 }
 
-// StartTraining sends start-training. Claim a player and an arena for solo training. Least role: server. Needs
-// `start-training` (server, admin).
+// StartTraining sends start-training. Claim a player and an arena for solo training. Needs `start-training` (server,
+// admin).
 func (c Client) StartTraining(ctx context.Context, key string, body StartTrainingBody) (Accepted[StartTrainingResult], error) {
 	return send[StartTrainingResult](ctx, c.raw.Send, "start-training", key, body)
 }

@@ -7,14 +7,14 @@ import (
 	"time"
 )
 
-// BanPlayer sends ban-player. Keep a player from playing and off the ladders, and cancel what they have under way. Least
-// role: admin. Needs `ban-player` (admin, moderator).
+// BanPlayer sends ban-player. Keep a player from playing and off the ladders, and cancel what they have under way. Needs
+// `ban-player` (admin, moderator).
 func (c Client) BanPlayer(ctx context.Context, key string, body BanPlayerBody) (Accepted[BanPlayerResult], error) {
 	return send[BanPlayerResult](ctx, c.raw.Send, "ban-player", key, body)
 }
 
-// UnbanPlayer sends unban-player. End a player's ban, and put them back on the ladders. Least role: admin. Needs
-// `unban-player` (admin, moderator).
+// UnbanPlayer sends unban-player. End a player's ban, and put them back on the ladders. Needs `unban-player` (admin,
+// moderator).
 func (c Client) UnbanPlayer(ctx context.Context, key string, body UnbanPlayerBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "unban-player", key, body)
 }

@@ -7,8 +7,7 @@ import (
 	"time"
 )
 
-// Grant sends grant. Give a player currencies and cards, as a correction. Least role: admin. Needs `grant` (admin,
-// support).
+// Grant sends grant. Give a player currencies and cards, as a correction. Needs `grant` (admin, support).
 func (c Client) Grant(ctx context.Context, key string, body GrantBody) (Accepted[BalanceResult], error) {
 	return send[BalanceResult](ctx, c.raw.Send, "grant", key, body)
 }
@@ -18,7 +17,7 @@ func (c Client) PreviewGrant(ctx context.Context, body GrantBody) (Accepted[Bala
 	return send[BalanceResult](ctx, c.raw.Preview, "grant", "", body)
 }
 
-// Pay sends pay. Move a transferable currency from one player to another. Least role: server. Needs `pay` (server, admin).
+// Pay sends pay. Move a transferable currency from one player to another. Needs `pay` (server, admin).
 func (c Client) Pay(ctx context.Context, key string, body PayBody) (Accepted[PayResult], error) {
 	return send[PayResult](ctx, c.raw.Send, "pay", key, body)
 }
@@ -28,8 +27,7 @@ func (c Client) PreviewPay(ctx context.Context, body PayBody) (Accepted[PayResul
 	return send[PayResult](ctx, c.raw.Preview, "pay", "", body)
 }
 
-// Remove sends remove. Take currencies and cards from a player, as a correction. Least role: admin. Needs `remove` (admin,
-// support).
+// Remove sends remove. Take currencies and cards from a player, as a correction. Needs `remove` (admin, support).
 func (c Client) Remove(ctx context.Context, key string, body RemoveBody) (Accepted[BalanceResult], error) {
 	return send[BalanceResult](ctx, c.raw.Send, "remove", key, body)
 }
@@ -39,8 +37,8 @@ func (c Client) PreviewRemove(ctx context.Context, body RemoveBody) (Accepted[Ba
 	return send[BalanceResult](ctx, c.raw.Preview, "remove", "", body)
 }
 
-// TransferStars sends transfer-stars. Move stars or another currency from one player to another, as a correction. Least
-// role: admin. Needs `transfer-stars` (admin, support).
+// TransferStars sends transfer-stars. Move stars or another currency from one player to another, as a correction. Needs
+// `transfer-stars` (admin, support).
 func (c Client) TransferStars(ctx context.Context, key string, body TransferStarsBody) (Accepted[TransferStarsResult], error) {
 	return send[TransferStarsResult](ctx, c.raw.Send, "transfer-stars", key, body)
 }

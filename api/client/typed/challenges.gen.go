@@ -8,31 +8,29 @@ import (
 )
 
 // AcceptChallenge sends accept-challenge. Accept a challenge and start its match; if that is refused, the challenge still
-// stands. Least role: server. Needs `accept-challenge` (server, admin).
+// stands. Needs `accept-challenge` (server, admin).
 func (c Client) AcceptChallenge(ctx context.Context, key string, body AcceptChallengeBody) (Accepted[StartMatchResult], error) {
 	return send[StartMatchResult](ctx, c.raw.Send, "accept-challenge", key, body)
 }
 
-// CancelChallenge sends cancel-challenge. Take one's own challenge back. Least role: server. Needs `cancel-challenge`
-// (server, admin).
+// CancelChallenge sends cancel-challenge. Take one's own challenge back. Needs `cancel-challenge` (server, admin).
 func (c Client) CancelChallenge(ctx context.Context, key string, body CancelChallengeBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "cancel-challenge", key, body)
 }
 
-// Challenge sends challenge. Challenge a player to a match, in place of any challenge that they hold. Least role: server.
-// Needs `challenge` (server, admin).
+// Challenge sends challenge. Challenge a player to a match, in place of any challenge that they hold. Needs `challenge`
+// (server, admin).
 func (c Client) Challenge(ctx context.Context, key string, body ChallengeBody) (Accepted[ChallengeResult], error) {
 	return send[ChallengeResult](ctx, c.raw.Send, "challenge", key, body)
 }
 
-// DeclineChallenge sends decline-challenge. Say no to a challenge. Least role: server. Needs `decline-challenge` (server,
-// admin).
+// DeclineChallenge sends decline-challenge. Say no to a challenge. Needs `decline-challenge` (server, admin).
 func (c Client) DeclineChallenge(ctx context.Context, key string, body DeclineChallengeBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "decline-challenge", key, body)
 }
 
-// Rematch sends rematch. Challenge the opponent of a player's last match, with the same settings. Least role: server.
-// Needs `rematch` (server, admin).
+// Rematch sends rematch. Challenge the opponent of a player's last match, with the same settings. Needs `rematch` (server,
+// admin).
 func (c Client) Rematch(ctx context.Context, key string, body RematchBody) (Accepted[ChallengeResult], error) {
 	return send[ChallengeResult](ctx, c.raw.Send, "rematch", key, body)
 }

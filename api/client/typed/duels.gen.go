@@ -7,20 +7,18 @@ import (
 	"time"
 )
 
-// FinishDuel sends finish-duel. Report how a duel ended, and draw a win's loot. Least role: server. Needs `finish-duel`
-// (server, admin).
+// FinishDuel sends finish-duel. Report how a duel ended, and draw a win's loot. Needs `finish-duel` (server, admin).
 func (c Client) FinishDuel(ctx context.Context, key string, body FinishDuelBody) (Accepted[FinishDuelResult], error) {
 	return send[FinishDuelResult](ctx, c.raw.Send, "finish-duel", key, body)
 }
 
-// StartDuel sends start-duel. Open a story or free duel, and commit to its draw. Least role: server. Needs `start-duel`
-// (server, admin).
+// StartDuel sends start-duel. Open a story or free duel, and commit to its draw. Needs `start-duel` (server, admin).
 func (c Client) StartDuel(ctx context.Context, key string, body StartDuelBody) (Accepted[StartDuelResult], error) {
 	return send[StartDuelResult](ctx, c.raw.Send, "start-duel", key, body)
 }
 
-// VoidDuel sends void-duel. Undo a finished duel: its loot, and its part in tiers, limits and level. Least role: admin.
-// Needs `void-duel` (admin, moderator).
+// VoidDuel sends void-duel. Undo a finished duel: its loot, and its part in tiers, limits and level. Needs `void-duel`
+// (admin, moderator).
 func (c Client) VoidDuel(ctx context.Context, key string, body VoidDuelBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-duel", key, body)
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Exchange sends exchange. Take and give what one of the rule set's exchanges says, all or nothing. Least role: server.
-// Needs `exchange` (server, admin).
+// Exchange sends exchange. Take and give what one of the rule set's exchanges says, all or nothing. Needs `exchange`
+// (server, admin).
 func (c Client) Exchange(ctx context.Context, key string, body ExchangeBody) (Accepted[ExchangeResult], error) {
 	return send[ExchangeResult](ctx, c.raw.Send, "exchange", key, body)
 }
@@ -18,8 +18,8 @@ func (c Client) PreviewExchange(ctx context.Context, body ExchangeBody) (Accepte
 	return send[ExchangeResult](ctx, c.raw.Preview, "exchange", "", body)
 }
 
-// VoidExchange sends void-exchange. Undo an exchange, and its part in its limit and budget; its ref stays used. Least
-// role: admin. Needs `void-exchange` (admin, moderator).
+// VoidExchange sends void-exchange. Undo an exchange, and its part in its limit and budget; its ref stays used. Needs
+// `void-exchange` (admin, moderator).
 func (c Client) VoidExchange(ctx context.Context, key string, body VoidExchangeBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-exchange", key, body)
 }

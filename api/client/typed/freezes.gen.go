@@ -7,19 +7,19 @@ import (
 	"time"
 )
 
-// Freeze sends freeze. Freeze a player on every server, and cancel what they have under way. Least role: server. Needs
-// `freeze` (server, admin, moderator).
+// Freeze sends freeze. Freeze a player on every server, and cancel what they have under way. Needs `freeze` (server,
+// admin, moderator).
 func (c Client) Freeze(ctx context.Context, key string, body FreezeBody) (Accepted[FreezeResult], error) {
 	return send[FreezeResult](ctx, c.raw.Send, "freeze", key, body)
 }
 
-// ToggleFreeze sends toggle-freeze. Release a player who is frozen, or freeze one who is not. Least role: server. Needs
-// `toggle-freeze` (server, admin, moderator).
+// ToggleFreeze sends toggle-freeze. Release a player who is frozen, or freeze one who is not. Needs `toggle-freeze`
+// (server, admin, moderator).
 func (c Client) ToggleFreeze(ctx context.Context, key string, body ToggleFreezeBody) (Accepted[FreezeResult], error) {
 	return send[FreezeResult](ctx, c.raw.Send, "toggle-freeze", key, body)
 }
 
-// Unfreeze sends unfreeze. Release a frozen player. Least role: server. Needs `unfreeze` (server, admin, moderator).
+// Unfreeze sends unfreeze. Release a frozen player. Needs `unfreeze` (server, admin, moderator).
 func (c Client) Unfreeze(ctx context.Context, key string, body UnfreezeBody) (Accepted[FreezeResult], error) {
 	return send[FreezeResult](ctx, c.raw.Send, "unfreeze", key, body)
 }

@@ -8,38 +8,37 @@ import (
 	"time"
 )
 
-// AbortMatch sends abort-match. Cancel a match that the game server failed to start, and return its stakes and fees. Least
-// role: server. Needs `abort-match` (server, admin).
+// AbortMatch sends abort-match. Cancel a match that the game server failed to start, and return its stakes and fees. Needs
+// `abort-match` (server, admin).
 func (c Client) AbortMatch(ctx context.Context, key string, body AbortMatchBody) (Accepted[FinishMatchResult], error) {
 	return send[FinishMatchResult](ctx, c.raw.Send, "abort-match", key, body)
 }
 
-// CancelMatch sends cancel-match. End a match with no result, and return its stakes and fees. Least role: admin. Needs
-// `cancel-match` (admin, moderator).
+// CancelMatch sends cancel-match. End a match with no result, and return its stakes and fees. Needs `cancel-match` (admin,
+// moderator).
 func (c Client) CancelMatch(ctx context.Context, key string, body CancelMatchBody) (Accepted[FinishMatchResult], error) {
 	return send[FinishMatchResult](ctx, c.raw.Send, "cancel-match", key, body)
 }
 
-// FinishMatch sends finish-match. Report the result of a whole match, a forfeit or a win through inactivity. Least role:
-// server. Needs `finish-match` (server, admin).
+// FinishMatch sends finish-match. Report the result of a whole match, a forfeit or a win through inactivity. Needs
+// `finish-match` (server, admin).
 func (c Client) FinishMatch(ctx context.Context, key string, body FinishMatchBody) (Accepted[FinishMatchResult], error) {
 	return send[FinishMatchResult](ctx, c.raw.Send, "finish-match", key, body)
 }
 
-// RecordRound sends record-round. Report one attempt at a round; the last one ends the match. Least role: server. Needs
-// `record-round` (server, admin).
+// RecordRound sends record-round. Report one attempt at a round; the last one ends the match. Needs `record-round`
+// (server, admin).
 func (c Client) RecordRound(ctx context.Context, key string, body RecordRoundBody) (Accepted[RecordRoundResult], error) {
 	return send[RecordRoundResult](ctx, c.raw.Send, "record-round", key, body)
 }
 
-// StartMatch sends start-match. Start a match that the game's own queue has made. Least role: server. Needs `start-match`
-// (server, admin).
+// StartMatch sends start-match. Start a match that the game's own queue has made. Needs `start-match` (server, admin).
 func (c Client) StartMatch(ctx context.Context, key string, body StartMatchBody) (Accepted[StartMatchResult], error) {
 	return send[StartMatchResult](ctx, c.raw.Send, "start-match", key, body)
 }
 
-// VoidMatch sends void-match. Undo a match's result: its stakes, and its part in profiles, level and standings. Least
-// role: admin. Needs `void-match` (admin, moderator).
+// VoidMatch sends void-match. Undo a match's result: its stakes, and its part in profiles, level and standings. Needs
+// `void-match` (admin, moderator).
 func (c Client) VoidMatch(ctx context.Context, key string, body VoidMatchBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-match", key, body)
 }

@@ -8,26 +8,31 @@ import (
 	"time"
 )
 
-// ChooseStyle sends choose-style. Deal the starter deck of a player whose account was opened without a style. Least role:
-// server. Needs `choose-style` (server, admin).
+// ChooseStyle sends choose-style. Deal the starter deck of a player whose account was opened without a style. Needs
+// `choose-style` (server, admin).
 func (c Client) ChooseStyle(ctx context.Context, key string, body ChooseStyleBody) (Accepted[ChooseStyleResult], error) {
 	return send[ChooseStyleResult](ctx, c.raw.Send, "choose-style", key, body)
 }
 
 // CorrectPlayer sends correct-player. Take a step of a correction: settle the next player who has a difference, or finish.
-// Least role: admin. Needs `correct-player` (admin).
+// Needs `correct-player` (admin).
 func (c Client) CorrectPlayer(ctx context.Context, key string, body CorrectPlayerBody) (Accepted[CorrectPlayerResult], error) {
 	return send[CorrectPlayerResult](ctx, c.raw.Send, "correct-player", key, body)
 }
 
 // ErasePlayer sends erase-player. Close an account for good, and destroy its display names, stored inventories and address
-// hashes. Least role: admin. Needs `erase-player` (admin).
+// hashes. Needs `erase-player` (admin).
 func (c Client) ErasePlayer(ctx context.Context, key string, body ErasePlayerBody) (Accepted[ErasePlayerResult], error) {
 	return send[ErasePlayerResult](ctx, c.raw.Send, "erase-player", key, body)
 }
 
-// ImportPlayer sends import-player. Open the account of a player whom the game already has, with no starter deal. Least
-// role: admin. Needs `import-player` (admin).
+// PreviewErasePlayer returns what ErasePlayer would now, and records nothing.
+func (c Client) PreviewErasePlayer(ctx context.Context, body ErasePlayerBody) (Accepted[ErasePlayerResult], error) {
+	return send[ErasePlayerResult](ctx, c.raw.Preview, "erase-player", "", body)
+}
+
+// ImportPlayer sends import-player. Open the account of a player whom the game already has, with no starter deal. Needs
+// `import-player` (admin).
 func (c Client) ImportPlayer(ctx context.Context, key string, body ImportPlayerBody) (Accepted[ImportPlayerResult], error) {
 	return send[ImportPlayerResult](ctx, c.raw.Send, "import-player", key, body)
 }
@@ -38,7 +43,7 @@ func (c Client) PreviewImportPlayer(ctx context.Context, body ImportPlayerBody) 
 }
 
 // MergePlayer sends merge-player. Close a player's old id, and move its goods, progress, limits and sanctions to their new
-// one. Least role: admin. Needs `merge-player` (admin).
+// one. Needs `merge-player` (admin).
 func (c Client) MergePlayer(ctx context.Context, key string, body MergePlayerBody) (Accepted[MergePlayerResult], error) {
 	return send[MergePlayerResult](ctx, c.raw.Send, "merge-player", key, body)
 }
@@ -48,14 +53,14 @@ func (c Client) PreviewMergePlayer(ctx context.Context, body MergePlayerBody) (A
 	return send[MergePlayerResult](ctx, c.raw.Preview, "merge-player", "", body)
 }
 
-// RegisterPlayer sends register-player. Open an account and deal its starter deck. Least role: server. Needs
-// `register-player` (server, admin).
+// RegisterPlayer sends register-player. Open an account and deal its starter deck. Needs `register-player` (server,
+// admin).
 func (c Client) RegisterPlayer(ctx context.Context, key string, body RegisterPlayerBody) (Accepted[RegisterPlayerResult], error) {
 	return send[RegisterPlayerResult](ctx, c.raw.Send, "register-player", key, body)
 }
 
-// SetDeck sends set-deck. Record a player's deck, whose copies then stay out of the vault. Least role: server. Needs
-// `set-deck` (server, admin).
+// SetDeck sends set-deck. Record a player's deck, whose copies then stay out of the vault. Needs `set-deck` (server,
+// admin).
 func (c Client) SetDeck(ctx context.Context, key string, body SetDeckBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "set-deck", key, body)
 }
@@ -111,8 +116,8 @@ type GetPlayerDataQuery struct {
 	Limit int64 `json:"limit,omitzero"`
 }
 
-// GetPlayerData reads players/{player}/data. Everything that is held about one player, and nothing that identifies
-// another. Needs `inspect` (admin, auditor, support, moderator, designer).
+// GetPlayerData reads players/{player}/data. Everything that is held about one player, without other players' ids. Staff's
+// reasons may still name anybody. Needs `inspect` (admin, auditor, support, moderator, designer).
 func (c Client) GetPlayerData(ctx context.Context, player string, query GetPlayerDataQuery) (PlayerData, error) {
 	return read[PlayerData](ctx, c, "players/%s/data", query, player)
 }
@@ -452,7 +457,7 @@ type PlayerCorrected struct {
 }
 
 type PlayerData struct {
-	// The player's id, and then each id that was merged into it.
+	// The id that has the account now, and then each id that was merged into it.
 	IDs []string `json:"ids"`
 	// The page's items, in the order of the list.
 	Items []PlayerRecord `json:"items"`
@@ -555,6 +560,8 @@ type PlayersMerged struct {
 	From string `json:"from"`
 	// The id that the player goes on with.
 	Into string `json:"into"`
+	// The freeze that the new id is under, if any. Snapshots that were stored with a freeze now wait for this one.
+	Freeze string `json:"freeze,omitzero"`
 }
 
 type RegisterPlayerBody struct {

@@ -8,55 +8,54 @@ import (
 	"time"
 )
 
-// ClearBusy sends clear-busy. End a player's busy mark. Least role: server. Needs `clear-busy` (server, admin).
+// ClearBusy sends clear-busy. End a player's busy mark. Needs `clear-busy` (server, admin).
 func (c Client) ClearBusy(ctx context.Context, key string, body ClearBusyBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "clear-busy", key, body)
 }
 
-// ConfirmRestored sends confirm-restored. Say that a snapshot has been given back, so that it comes back no more. Least
-// role: server. Needs `confirm-restored` (server, admin).
+// ConfirmRestored sends confirm-restored. Say that a snapshot has been given back, so that it comes back no more. Needs
+// `confirm-restored` (server, admin).
 func (c Client) ConfirmRestored(ctx context.Context, key string, body ConfirmRestoredBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "confirm-restored", key, body)
 }
 
-// MarkBusy sends mark-busy. Mark a player as busy with something of the game server's own. Least role: server. Needs
-// `mark-busy` (server, admin).
+// MarkBusy sends mark-busy. Mark a player as busy with something of the game server's own. Needs `mark-busy` (server,
+// admin).
 func (c Client) MarkBusy(ctx context.Context, key string, body MarkBusyBody) (Accepted[MarkBusyResult], error) {
 	return send[MarkBusyResult](ctx, c.raw.Send, "mark-busy", key, body)
 }
 
-// PlayerJoined sends player-joined. Report that a player has joined a server, and register one who is unknown. Least role:
-// server. Needs `player-joined` (server, admin).
+// PlayerJoined sends player-joined. Report that a player has joined a server, and register one who is unknown. Needs
+// `player-joined` (server, admin).
 func (c Client) PlayerJoined(ctx context.Context, key string, body PlayerJoinedBody) (Accepted[PlayerJoinedResult], error) {
 	return send[PlayerJoinedResult](ctx, c.raw.Send, "player-joined", key, body)
 }
 
-// PlayerLeft sends player-left. Report that a player has left a server. Least role: server. Needs `player-left` (server,
-// admin).
+// PlayerLeft sends player-left. Report that a player has left a server. Needs `player-left` (server, admin).
 func (c Client) PlayerLeft(ctx context.Context, key string, body PlayerLeftBody) (Accepted[PlayerLeftResult], error) {
 	return send[PlayerLeftResult](ctx, c.raw.Send, "player-left", key, body)
 }
 
-// ServerStarted sends server-started. Report that a game server has started, which cancels all that it had before. Least
-// role: server. Needs `server-started` (server, admin).
+// ServerStarted sends server-started. Report that a game server has started, which cancels all that it had before. Needs
+// `server-started` (server, admin).
 func (c Client) ServerStarted(ctx context.Context, key string, body ServerStartedBody) (Accepted[ServerResetResult], error) {
 	return send[ServerResetResult](ctx, c.raw.Send, "server-started", key, body)
 }
 
-// ServerStopped sends server-stopped. Report that a game server is stopping, which cancels all that it has. Least role:
-// server. Needs `server-stopped` (server, admin).
+// ServerStopped sends server-stopped. Report that a game server is stopping, which cancels all that it has. Needs
+// `server-stopped` (server, admin).
 func (c Client) ServerStopped(ctx context.Context, key string, body ServerStoppedBody) (Accepted[ServerResetResult], error) {
 	return send[ServerResetResult](ctx, c.raw.Send, "server-stopped", key, body)
 }
 
-// StoreSnapshot sends store-snapshot. Keep a player's armour or inventory with their freeze, match or training. Least
-// role: server. Needs `store-snapshot` (server, admin).
+// StoreSnapshot sends store-snapshot. Keep a player's armour or inventory with their freeze, match or training. Needs
+// `store-snapshot` (server, admin).
 func (c Client) StoreSnapshot(ctx context.Context, key string, body StoreSnapshotBody) (Accepted[StoreSnapshotResult], error) {
 	return send[StoreSnapshotResult](ctx, c.raw.Send, "store-snapshot", key, body)
 }
 
 // UpdatePresence sends update-presence. Change a player's permissions, or whether they are hidden, between two joins.
-// Least role: server. Needs `update-presence` (server, admin).
+// Needs `update-presence` (server, admin).
 func (c Client) UpdatePresence(ctx context.Context, key string, body UpdatePresenceBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "update-presence", key, body)
 }

@@ -8,42 +8,38 @@ import (
 	"time"
 )
 
-// CancelJob sends cancel-job. Give up the steps that a job has not taken yet. Least role: admin. Needs `cancel-job`
-// (admin).
+// CancelJob sends cancel-job. Give up the steps that a job has not taken yet. Needs `cancel-job` (admin).
 func (c Client) CancelJob(ctx context.Context, key string, body CancelJobBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "cancel-job", key, body)
 }
 
-// Correct sends correct. Open the job that settles what one rule-set version paid, as if another had been in force. Least
-// role: admin. Needs `correct` (admin).
+// Correct sends correct. Open the job that settles what one rule-set version paid, as if another had been in force. Needs
+// `correct` (admin).
 func (c Client) Correct(ctx context.Context, key string, body CorrectBody) (Accepted[CorrectResult], error) {
 	return send[CorrectResult](ctx, c.raw.Send, "correct", key, body)
 }
 
-// CreateKey sends create-key. Create an API key for this realm. Least role: admin. Needs `create-key` (admin).
+// CreateKey sends create-key. Create an API key for this realm. Needs `create-key` (admin).
 func (c Client) CreateKey(ctx context.Context, key string, body CreateKeyBody) (Accepted[CreateKeyResult], error) {
 	return send[CreateKeyResult](ctx, c.raw.Send, "create-key", key, body)
 }
 
-// CreateWebhook sends create-webhook. Have the commits of some topics sent to a URL. Least role: admin. Needs
-// `create-webhook` (admin).
+// CreateWebhook sends create-webhook. Have the commits of some topics sent to a URL. Needs `create-webhook` (admin).
 func (c Client) CreateWebhook(ctx context.Context, key string, body CreateWebhookBody) (Accepted[WebhookSecret], error) {
 	return send[WebhookSecret](ctx, c.raw.Send, "create-webhook", key, body)
 }
 
-// DeleteWebhook sends delete-webhook. End a webhook for good. Least role: admin. Needs `delete-webhook` (admin).
+// DeleteWebhook sends delete-webhook. End a webhook for good. Needs `delete-webhook` (admin).
 func (c Client) DeleteWebhook(ctx context.Context, key string, body DeleteWebhookBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "delete-webhook", key, body)
 }
 
-// PauseWebhook sends pause-webhook. Stop a webhook where it is, with nothing lost. Least role: admin. Needs
-// `pause-webhook` (admin).
+// PauseWebhook sends pause-webhook. Stop a webhook where it is, with nothing lost. Needs `pause-webhook` (admin).
 func (c Client) PauseWebhook(ctx context.Context, key string, body PauseWebhookBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "pause-webhook", key, body)
 }
 
-// ResetCounter sends reset-counter. Put what a player has used of one limit back to 0. Least role: admin. Needs
-// `reset-counter` (admin).
+// ResetCounter sends reset-counter. Put what a player has used of one limit back to 0. Needs `reset-counter` (admin).
 func (c Client) ResetCounter(ctx context.Context, key string, body ResetCounterBody) (Accepted[ResetCounterResult], error) {
 	return send[ResetCounterResult](ctx, c.raw.Send, "reset-counter", key, body)
 }
@@ -53,14 +49,13 @@ func (c Client) PreviewResetCounter(ctx context.Context, body ResetCounterBody) 
 	return send[ResetCounterResult](ctx, c.raw.Preview, "reset-counter", "", body)
 }
 
-// ResumeWebhook sends resume-webhook. Have a webhook send now: from where it was, or to skip or repeat some commits. Least
-// role: admin. Needs `resume-webhook` (admin).
+// ResumeWebhook sends resume-webhook. Have a webhook send now: from where it was, or to skip or repeat some commits. Needs
+// `resume-webhook` (admin).
 func (c Client) ResumeWebhook(ctx context.Context, key string, body ResumeWebhookBody) (Accepted[ResumeWebhookResult], error) {
 	return send[ResumeWebhookResult](ctx, c.raw.Send, "resume-webhook", key, body)
 }
 
-// RevokeKey sends revoke-key. End an API key for good, and if asked the keys that it made. Least role: admin. Needs
-// `revoke-key` (admin).
+// RevokeKey sends revoke-key. End an API key for good, and if asked the keys that it made. Needs `revoke-key` (admin).
 func (c Client) RevokeKey(ctx context.Context, key string, body RevokeKeyBody) (Accepted[RevokeKeyResult], error) {
 	return send[RevokeKeyResult](ctx, c.raw.Send, "revoke-key", key, body)
 }
@@ -71,25 +66,24 @@ func (c Client) PreviewRevokeKey(ctx context.Context, body RevokeKeyBody) (Accep
 }
 
 // RotateWebhookSecret sends rotate-webhook-secret. Give a webhook a new signing secret; the old one signs too for 24
-// hours. Least role: admin. Needs `rotate-webhook-secret` (admin).
+// hours. Needs `rotate-webhook-secret` (admin).
 func (c Client) RotateWebhookSecret(ctx context.Context, key string, body RotateWebhookSecretBody) (Accepted[WebhookSecret], error) {
 	return send[WebhookSecret](ctx, c.raw.Send, "rotate-webhook-secret", key, body)
 }
 
-// StartJob sends start-job. Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Least
-// role: admin. Needs `start-job` (admin, support, moderator).
+// StartJob sends start-job. Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Needs
+// `start-job` (admin, support, moderator).
 func (c Client) StartJob(ctx context.Context, key string, body StartJobBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "start-job", key, body)
 }
 
-// TestWebhook sends test-webhook. Send this command's own commit to a webhook, in its turn. Least role: admin. Needs
-// `test-webhook` (admin).
+// TestWebhook sends test-webhook. Send this command's own commit to a webhook, in its turn. Needs `test-webhook` (admin).
 func (c Client) TestWebhook(ctx context.Context, key string, body TestWebhookBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "test-webhook", key, body)
 }
 
-// UpgradeFormat sends upgrade-format. Raise the realm's log to this build's format, once every node runs this build. Least
-// role: admin. Needs `upgrade-format` (admin).
+// UpgradeFormat sends upgrade-format. Raise the realm's log to this build's format, once every node runs this build. Needs
+// `upgrade-format` (admin).
 func (c Client) UpgradeFormat(ctx context.Context, key string, body UpgradeFormatBody) (Accepted[UpgradeFormatResult], error) {
 	return send[UpgradeFormatResult](ctx, c.raw.Send, "upgrade-format", key, body)
 }
@@ -639,6 +633,8 @@ type CounterReset struct {
 	Used int64 `json:"used"`
 	// Why it was reset, in the admin's words.
 	Reason string `json:"reason"`
+	// Set if a correction restates an earlier reset, since the rewards that it forgave have another worth.
+	Correction string `json:"correction,omitzero"`
 	// The id of an exchange, if it is that one's limit.
 	Exchange string `json:"exchange,omitzero"`
 	// The id of a limit on rewards, if it is that.

@@ -9,13 +9,13 @@ import (
 )
 
 // PublishRules sends publish-rules. Check a rule set and make it the current one, edit its settings, or roll back to an
-// older version. Least role: admin. Needs `publish-rules` (admin, designer).
+// older version. Needs `publish-rules` (admin, designer).
 func (c Client) PublishRules(ctx context.Context, key string, body PublishRulesBody) (Accepted[PublishRulesResult], error) {
 	return send[PublishRulesResult](ctx, c.raw.Send, "publish-rules", key, body)
 }
 
-// WithdrawRules sends withdraw-rules. Drop the rule set that is waiting for its effective_at. Least role: admin. Needs
-// `withdraw-rules` (admin, designer).
+// WithdrawRules sends withdraw-rules. Drop the rule set that is waiting for its effective_at. Needs `withdraw-rules`
+// (admin, designer).
 func (c Client) WithdrawRules(ctx context.Context, key string, body WithdrawRulesBody) (Accepted[WithdrawRulesResult], error) {
 	return send[WithdrawRulesResult](ctx, c.raw.Send, "withdraw-rules", key, body)
 }

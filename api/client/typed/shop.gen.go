@@ -7,30 +7,27 @@ import (
 	"time"
 )
 
-// AwardPrize sends award-prize. Give a player a live event's prize. Least role: server. Needs `award-prize` (server,
-// admin).
+// AwardPrize sends award-prize. Give a player a live event's prize. Needs `award-prize` (server, admin).
 func (c Client) AwardPrize(ctx context.Context, key string, body AwardPrizeBody) (Accepted[AwardPrizeResult], error) {
 	return send[AwardPrizeResult](ctx, c.raw.Send, "award-prize", key, body)
 }
 
-// BuyCard sends buy-card. Buy the card that has a password. Least role: server. Needs `buy-card` (server, admin).
+// BuyCard sends buy-card. Buy the card that has a password. Needs `buy-card` (server, admin).
 func (c Client) BuyCard(ctx context.Context, key string, body BuyCardBody) (Accepted[BuyCardResult], error) {
 	return send[BuyCardResult](ctx, c.raw.Send, "buy-card", key, body)
 }
 
-// BuyPack sends buy-pack. Buy and open a pack of the shop. Least role: server. Needs `buy-pack` (server, admin).
+// BuyPack sends buy-pack. Buy and open a pack of the shop. Needs `buy-pack` (server, admin).
 func (c Client) BuyPack(ctx context.Context, key string, body BuyPackBody) (Accepted[PackResult], error) {
 	return send[PackResult](ctx, c.raw.Send, "buy-pack", key, body)
 }
 
-// OpenWelcomePack sends open-welcome-pack. Open a player's one welcome pack. Least role: server. Needs `open-welcome-pack`
-// (server, admin).
+// OpenWelcomePack sends open-welcome-pack. Open a player's one welcome pack. Needs `open-welcome-pack` (server, admin).
 func (c Client) OpenWelcomePack(ctx context.Context, key string, body OpenWelcomePackBody) (Accepted[PackResult], error) {
 	return send[PackResult](ctx, c.raw.Send, "open-welcome-pack", key, body)
 }
 
-// VoidPrize sends void-prize. Take a prize back, so that it can be awarded again. Least role: admin. Needs `void-prize`
-// (admin, moderator).
+// VoidPrize sends void-prize. Take a prize back, so that it can be awarded again. Needs `void-prize` (admin, moderator).
 func (c Client) VoidPrize(ctx context.Context, key string, body VoidPrizeBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-prize", key, body)
 }
@@ -40,8 +37,8 @@ func (c Client) PreviewVoidPrize(ctx context.Context, body VoidPrizeBody) (Accep
 	return send[VoidResult](ctx, c.raw.Preview, "void-prize", "", body)
 }
 
-// VoidPurchase sends void-purchase. Undo the purchase of a card: the card and its price go back. Least role: admin. Needs
-// `void-purchase` (admin, moderator).
+// VoidPurchase sends void-purchase. Undo the purchase of a card: the card and its price go back. Needs `void-purchase`
+// (admin, moderator).
 func (c Client) VoidPurchase(ctx context.Context, key string, body VoidPurchaseBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-purchase", key, body)
 }

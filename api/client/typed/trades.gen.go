@@ -7,37 +7,36 @@ import (
 	"time"
 )
 
-// CancelTrade sends cancel-trade. Leave a trade room, with nothing moved. Least role: server. Needs `cancel-trade`
-// (server, admin).
+// CancelTrade sends cancel-trade. Leave a trade room, with nothing moved. Needs `cancel-trade` (server, admin).
 func (c Client) CancelTrade(ctx context.Context, key string, body CancelTradeBody) (Accepted[Done], error) {
 	return send[Done](ctx, c.raw.Send, "cancel-trade", key, body)
 }
 
-// ConfirmTrade sends confirm-trade. Consent to a trade's terms; the second consent settles it. Least role: server. Needs
-// `confirm-trade` (server, admin).
+// ConfirmTrade sends confirm-trade. Consent to a trade's terms; the second consent settles it. Needs `confirm-trade`
+// (server, admin).
 func (c Client) ConfirmTrade(ctx context.Context, key string, body ConfirmTradeBody) (Accepted[ConfirmTradeResult], error) {
 	return send[ConfirmTradeResult](ctx, c.raw.Send, "confirm-trade", key, body)
 }
 
-// Offer sends offer. Offer vault cards and currencies in a trade room, in place of any earlier offer. Least role: server.
-// Needs `offer` (server, admin).
+// Offer sends offer. Offer vault cards and currencies in a trade room, in place of any earlier offer. Needs `offer`
+// (server, admin).
 func (c Client) Offer(ctx context.Context, key string, body OfferBody) (Accepted[OfferCardResult], error) {
 	return send[OfferCardResult](ctx, c.raw.Send, "offer", key, body)
 }
 
-// OfferCard sends offer-card. Offer a vault card in a trade room, in place of any earlier offer. Least role: server. Needs
-// `offer-card` (server, admin).
+// OfferCard sends offer-card. Offer a vault card in a trade room, in place of any earlier offer. Needs `offer-card`
+// (server, admin).
 func (c Client) OfferCard(ctx context.Context, key string, body OfferCardBody) (Accepted[OfferCardResult], error) {
 	return send[OfferCardResult](ctx, c.raw.Send, "offer-card", key, body)
 }
 
-// OpenTrade sends open-trade. Put two players in a trade room. Least role: server. Needs `open-trade` (server, admin).
+// OpenTrade sends open-trade. Put two players in a trade room. Needs `open-trade` (server, admin).
 func (c Client) OpenTrade(ctx context.Context, key string, body OpenTradeBody) (Accepted[OpenTradeResult], error) {
 	return send[OpenTradeResult](ctx, c.raw.Send, "open-trade", key, body)
 }
 
-// VoidTrade sends void-trade. Undo a settled trade: both offers and both fees go back. Least role: admin. Needs
-// `void-trade` (admin, moderator).
+// VoidTrade sends void-trade. Undo a settled trade: both offers and both fees go back. Needs `void-trade` (admin,
+// moderator).
 func (c Client) VoidTrade(ctx context.Context, key string, body VoidTradeBody) (Accepted[VoidResult], error) {
 	return send[VoidResult](ctx, c.raw.Send, "void-trade", key, body)
 }

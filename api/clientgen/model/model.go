@@ -25,7 +25,7 @@ type Command struct {
 	Entry
 	// Body and Result name objects.
 	Body, Result string
-	// Role is the least role that may send it: "server" or "admin".
+	// Role is "server" if game servers may send it, and otherwise "admin".
 	Role string
 	// Previews is true if POST /v1/realms/{realm}/previews/{Name} takes the same body.
 	Previews bool

@@ -68,12 +68,12 @@ func (p *parser) addCommand(op *operation) {
 	})
 }
 
-var leastRole = regexp.MustCompile(`Least role: (\w+)`)
+var neededRoles = regexp.MustCompile("Needs `[a-z-]+` \\((\\w+)")
 
 func (p *parser) role(op *operation) string {
-	found := leastRole.FindStringSubmatch(op.Description)
+	found := neededRoles.FindStringSubmatch(op.Description)
 	if found == nil {
-		p.fail("the description of %s names no least role", op.OperationID)
+		p.fail("the description of %s names no role", op.OperationID)
 		return ""
 	}
 	return found[1]

@@ -28,8 +28,18 @@ func TestAnOperatorWorksInBulkAndOnTime(t *testing.T) {
 		report, warnings, exit := s.run(grant...)
 		contains(t, fmt.Sprint(report, warnings, "exit ", exit), "1 done, 1 refused", want, "exit 1")
 	}
+	contains(t, s.fails("bulk", "grant", "left.csv", "--reason", "outage", "--refused", "./left.csv"), "would replace it")
+	// The next file has the same rows, and is another job.
+	_, _, exit := s.run("bulk", "grant", "left.csv", "--reason", "outage", "--refused", "still-left.csv")
+	if exit != 1 {
+		t.Errorf("a job with a refused row exits with %d", exit)
+	}
 	p.Register("007")
-	contains(t, s.ok("bulk", "grant", "left.csv", "--reason", "outage"), "1 done, 0 refused")
+	for range 2 {
+		contains(t, s.ok("bulk", "grant", "still-left.csv", "--reason", "outage"), "1 done, 0 refused")
+	}
+	must(t, os.WriteFile(filepath.Join(s.dir, "summed.csv"), []byte("player,stars\nann,5\nTotal,5\n"), 0o600))
+	contains(t, s.fails("bulk", "grant", "summed.csv", "--dry-run"), "line 3", "looks like a total")
 	wantStars("ann", 50)
 	wantStars("007", 20)
 

@@ -129,3 +129,16 @@ func aMergeCarriesSanctionsAndSnapshots(w world) {
 	l.Send("confirm-restored", `{"player":"new","snapshot":%s}`, snapshot).OK()
 	l.Get("players/new/snapshots").Has("items", "[]")
 }
+
+var _ = scenario(aMergedSnapshotWaitsForTheNewIDsFreeze)
+
+func aMergedSnapshotWaitsForTheNewIDsFreeze(w world) {
+	l := w.serve(small.With("freeze: {}"))
+	l.Join("old", "hub", "")
+	l.Register("new")
+	l.Order("freeze", "old", "").OK()
+	l.Send("store-snapshot", `{"player":"old","server":"hub","data":1}`).OK()
+	freeze := l.Send("merge-player", `{"from":"old","into":"new","reason":"r"}`).OK().Get("result.freeze.freeze").Raw
+	l.Get("players/new/snapshots").OK().Has("items.0.with", freeze)
+	l.Join("new", "hub", "").Has("result.snapshots.0.with", freeze, "result.freeze.freeze", freeze)
+}

@@ -54,6 +54,7 @@ func aPlayersDataHasAllOfTheirsAndNothingOfAnothers(w world) {
 			return true
 		})
 	}
+	l.Get("players/former/data").OK().Has("ids", `["ann","former"]`)
 	l.Get("players/nobody/data").Fails(404, "unknown_player")
 	l.Get("players/ann/data?cursor=7.").Is(400)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -89,6 +90,9 @@ func cellsOf(flags []string) (map[string]string, error) {
 }
 
 func (b *bulkRun) plan(files []string, search url.Values) (bulk.JobPlan, error) {
+	if b.dryRun {
+		b.order.Reason = cmp.Or(b.order.Reason, "a dry run")
+	}
 	switch {
 	case strings.TrimSpace(b.order.Reason) == "":
 		return bulk.JobPlan{}, errors.New("say why with --reason")
@@ -104,12 +108,21 @@ func (b *bulkRun) plan(files []string, search url.Values) (bulk.JobPlan, error) 
 	if len(files) == 0 {
 		return b.planSearch(search)
 	}
+	if sameFile(files[0], b.refusedFile) {
+		return bulk.JobPlan{}, errors.New("--refused names the file that is run, and would replace it; choose another")
+	}
 	content, err := readAtMost(files[0], bulk.MaxFileBytes)
 	if err != nil {
 		return bulk.JobPlan{}, err
 	}
 	decoder := textfile.Decoder{Encoding: encodingOf(b.cmd), Option: "--encoding"}
 	return bulk.FromFile(b.order, b.rules, withoutControls(filepath.Base(files[0])), content, decoder)
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func readAtMost(path string, most int) ([]byte, error) {
@@ -148,6 +161,8 @@ func (b *bulkRun) carryOut(plan bulk.JobPlan) error {
 		return err
 	}
 	switch {
+	case job.Status == "finished" && job.Refused > 0:
+		b.cmd.PrintErrln("It has been done already, so nothing more happens. To try its refused rows again, run the file that has only those.")
 	case job.Status == "finished":
 		b.cmd.PrintErrln("It has been done already, so nothing more happens. To do it a second time, give it another name with --job.")
 	case b.dryRun:

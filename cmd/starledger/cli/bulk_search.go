@@ -24,6 +24,8 @@ const (
 	searchSource = "commits?"
 	// maxFound is the most rows that a search may give a job.
 	maxFound = 1_000_000
+	// namesShown is how many of its players a warning names.
+	namesShown = 10
 )
 
 // planSearch plans a job from a search. The job is named after the question and not
@@ -43,6 +45,10 @@ func (b *bulkRun) planSearch(search url.Values) (bulk.JobPlan, error) {
 	ids, err := b.find(search)
 	if err != nil {
 		return bulk.JobPlan{}, err
+	}
+	if order.Kind != bulk.Void && search.Has("player") && len(ids) > 1 {
+		b.cmd.PrintErrf("Warning: every player whom these commits name has a row, and not only %s. The first are %s.\n",
+			withoutControls(search.Get("player")), strings.Join(ids[:min(len(ids), namesShown)], ", "))
 	}
 	return bulk.FromList(order, b.rules, source, ids)
 }

@@ -13,6 +13,7 @@ import (
 	"starledger/aggregates/ruleset"
 	"starledger/api/client"
 	"starledger/projections/corrections"
+	"starledger/projections/rules"
 )
 
 // correctionOrder is what the flags of correct say.
@@ -54,6 +55,7 @@ func (o *correctionOrder) run(cmd *cobra.Command, c *client.Client) error {
 	if err != nil {
 		return err
 	}
+	o.warnIfSwapped(cmd, c)
 	if o.dryRun {
 		return o.preview(cmd, c, assets)
 	}
@@ -69,6 +71,16 @@ func (o *correctionOrder) run(cmd *cobra.Command, c *client.Client) error {
 	addTotals(&out, assets, done.Totals)
 	out.row("To list the players, run: starledger get corrections/" + done.Correction + "/players")
 	return out.print(cmd)
+}
+
+// warnIfSwapped notices a bad version that has been published again. The ledger refuses one that it lacks.
+func (o *correctionOrder) warnIfSwapped(cmd *cobra.Command, c *client.Client) {
+	var current, bad rules.Publication
+	err := cmp.Or(c.Read(cmd.Context(), "rules", &current), c.Read(cmd.Context(), fmt.Sprint("rules?version=", o.PaidUnder), &bad))
+	if err == nil && bad.Version != current.Version && bad.Digest == current.Digest {
+		cmd.PrintErrf("Warning: the rules of version %d are in force again, as version %d. Are --paid-under and --as-if the wrong way round?\n",
+			bad.Version, current.Version)
+	}
 }
 
 func (o *correctionOrder) preview(cmd *cobra.Command, c *client.Client, assets *assetReader) error {

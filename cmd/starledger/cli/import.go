@@ -142,7 +142,8 @@ func reportImports(cmd *cobra.Command, o node.Options, imports ...*transfer.Impo
 	}
 	if imports[0].Restore {
 		cmd.PrintErrln("One more commit records the restore, and the server will replace every open commitment.\n" +
-			"What happened after that time is undone, so revoke again any API key that was revoked since.")
+			"What happened after that time is undone, so revoke again any API key that was revoked since,\n" +
+			"and erase again any player who was erased since.")
 		if slices.ContainsFunc(imports, func(im *transfer.Import) bool { return len(im.Hooks) > 0 }) {
 			cmd.PrintErrln("Its webhooks are paused. Unless this is only a copy, resume each in the console or with resume-webhook.")
 		}

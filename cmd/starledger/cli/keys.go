@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -54,7 +54,7 @@ func newCreateKeyCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&order.Role, "role", "server", "server, support, moderator, designer, auditor or admin")
 	flags.StringSliceVar(&order.Permissions, "permissions", nil, "all that the key may do, as `names` with commas between (default: its role's)")
-	flags.TimeVar(&order.ExpiresAt, "expires-at", time.Time{}, []string{time.RFC3339}, "the `time` at which it ends, as 2027-01-31T18:00:00Z")
+	flags.Var(timeFlag{&order.ExpiresAt}, "expires-at", "when it ends, as 2027-01-31T18:00:00Z")
 	flags.StringToInt64Var(&order.DailyCap, "daily-cap", nil, "the most that it moves in a day, as `stars=500,cards=5`")
 	flags.StringVar(&order.Server, "server", "", "the `name` of the only game server that a server key may speak for")
 	return cmd
@@ -64,6 +64,9 @@ func newRevokeKeyCommand() *cobra.Command {
 	var descendants bool
 	cmd := remote(&cobra.Command{Use: "revoke ID", Short: "End a key for good", Args: takes(1, 1)},
 		func(cmd *cobra.Command, c *client.Client, args []string) (err error) {
+			if strings.HasPrefix(args[0], "sl_") {
+				return errors.New("that is a whole key; give its id, which is its part that starts with key-")
+			}
 			var others []string
 			if descendants {
 				others, err = c.RevokeKeyAndDescendants(cmd.Context(), args[0])

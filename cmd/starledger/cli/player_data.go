@@ -31,6 +31,7 @@ func newPlayerDataCommand() *cobra.Command {
 			all.Items = append(all.Items, page.Items...)
 			all.NextCursor = page.NextCursor
 		}
+		cmd.PrintErrln("Read the reasons in it before you pass it on: staff may have named anybody there.")
 		return printJSON(cmd, all)
 	})
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,7 @@ type publication struct {
 	Files           []client.File `json:"files,omitempty"`
 	Version         int           `json:"version,omitempty"`
 	BasedOn         int           `json:"based_on,omitempty"`
-	EffectiveAt     string        `json:"effective_at,omitempty"`
+	EffectiveAt     time.Time     `json:"effective_at,omitzero"`
 	WithdrawWaiting bool          `json:"withdraw_waiting,omitempty"`
 	// printed are the notices that reading the files has already given.
 	printed []string
@@ -25,7 +26,7 @@ type publication struct {
 func publishing(cmd *cobra.Command, source func(cmd *cobra.Command, arg string, body *publication) error) *cobra.Command {
 	var body publication
 	flags := cmd.Flags()
-	flags.StringVar(&body.EffectiveAt, "effective-at", "", "the RFC 3339 `time` at which it takes effect (default: at once)")
+	flags.Var(timeFlag{&body.EffectiveAt}, "effective-at", "when it takes effect, as 2027-01-31T18:00:00Z (default: at once)")
 	flags.BoolVar(&body.WithdrawWaiting, "withdraw-waiting", false, "withdraw a rule set that is waiting for its time")
 	flags.IntVar(&body.BasedOn, "based-on", 0, "refuse unless this is the current `version`")
 	return withYes(remote(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {

@@ -80,6 +80,9 @@ func readInput[T any](cmd *cobra.Command, name string, read func(io.Reader) (T, 
 			return value, err
 		}
 		defer func() { _ = file.Close() }()
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return value, fmt.Errorf("%s is a folder; name a file, such as a backup's realm-main.jsonl", name)
+		}
 		in = file
 	}
 	value, err = read(in)

@@ -41,7 +41,11 @@ func (f *merges) merge() {
 	f.standings.close(old, &player.Closed{Player: old.ID, Standing: player.Merged, Into: heir.ID, Reason: e.Reason})
 	f.carrySanctions(&sanctioned, heir)
 
-	replay.Emit(f.Commit, &player.Merge{Merge: f.Numbered("merge"), From: old.ID, Into: heir.ID})
+	merged := &player.Merge{Merge: f.Numbered("merge"), From: old.ID, Into: heir.ID}
+	if heir.Frozen != nil {
+		merged.Freeze = heir.Frozen.Freeze
+	}
+	replay.Emit(f.Commit, merged)
 	carried := f.carry(old, heir)
 	replay.Emit(f.Commit, carried)
 	f.moveGoods(old, heir, carried)

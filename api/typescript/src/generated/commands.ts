@@ -5,252 +5,175 @@ import type * as api from './types.js';
 /** The body and the result of each command, by its name. */
 export interface Commands {
   /**
-   * Cancel a match that the game server failed to start, and return its stakes and fees. Least role: server. Needs
-   * `abort-match` (server, admin).
+   * Cancel a match that the game server failed to start, and return its stakes and fees. Needs `abort-match` (server,
+   * admin).
    */
   'abort-match': { body: api.AbortMatchBody; result: api.FinishMatchResult };
   /**
-   * Accept a challenge and start its match; if that is refused, the challenge still stands. Least role: server. Needs
-   * `accept-challenge` (server, admin).
+   * Accept a challenge and start its match; if that is refused, the challenge still stands. Needs `accept-challenge`
+   * (server, admin).
    */
   'accept-challenge': { body: api.AcceptChallengeBody; result: api.StartMatchResult };
-  /** Give a player a live event's prize. Least role: server. Needs `award-prize` (server, admin). */
+  /** Give a player a live event's prize. Needs `award-prize` (server, admin). */
   'award-prize': { body: api.AwardPrizeBody; result: api.AwardPrizeResult };
   /**
-   * Keep a player from playing and off the ladders, and cancel what they have under way. Least role: admin. Needs
-   * `ban-player` (admin, moderator).
+   * Keep a player from playing and off the ladders, and cancel what they have under way. Needs `ban-player` (admin,
+   * moderator).
    */
   'ban-player': { body: api.BanPlayerBody; result: api.BanPlayerResult };
-  /** Buy the card that has a password. Least role: server. Needs `buy-card` (server, admin). */
+  /** Buy the card that has a password. Needs `buy-card` (server, admin). */
   'buy-card': { body: api.BuyCardBody; result: api.BuyCardResult };
-  /** Buy and open a pack of the shop. Least role: server. Needs `buy-pack` (server, admin). */
+  /** Buy and open a pack of the shop. Needs `buy-pack` (server, admin). */
   'buy-pack': { body: api.BuyPackBody; result: api.PackResult };
-  /** Take one's own challenge back. Least role: server. Needs `cancel-challenge` (server, admin). */
+  /** Take one's own challenge back. Needs `cancel-challenge` (server, admin). */
   'cancel-challenge': { body: api.CancelChallengeBody; result: api.Done };
-  /** Give up the steps that a job has not taken yet. Least role: admin. Needs `cancel-job` (admin). */
+  /** Give up the steps that a job has not taken yet. Needs `cancel-job` (admin). */
   'cancel-job': { body: api.CancelJobBody; result: api.Done };
-  /** End a match with no result, and return its stakes and fees. Least role: admin. Needs `cancel-match` (admin, moderator). */
+  /** End a match with no result, and return its stakes and fees. Needs `cancel-match` (admin, moderator). */
   'cancel-match': { body: api.CancelMatchBody; result: api.FinishMatchResult };
-  /** Leave a trade room, with nothing moved. Least role: server. Needs `cancel-trade` (server, admin). */
+  /** Leave a trade room, with nothing moved. Needs `cancel-trade` (server, admin). */
   'cancel-trade': { body: api.CancelTradeBody; result: api.Done };
-  /**
-   * Challenge a player to a match, in place of any challenge that they hold. Least role: server. Needs `challenge` (server,
-   * admin).
-   */
+  /** Challenge a player to a match, in place of any challenge that they hold. Needs `challenge` (server, admin). */
   'challenge': { body: api.ChallengeBody; result: api.ChallengeResult };
-  /**
-   * Deal the starter deck of a player whose account was opened without a style. Least role: server. Needs `choose-style`
-   * (server, admin).
-   */
+  /** Deal the starter deck of a player whose account was opened without a style. Needs `choose-style` (server, admin). */
   'choose-style': { body: api.ChooseStyleBody; result: api.ChooseStyleResult };
-  /** End a player's busy mark. Least role: server. Needs `clear-busy` (server, admin). */
+  /** End a player's busy mark. Needs `clear-busy` (server, admin). */
   'clear-busy': { body: api.ClearBusyBody; result: api.Done };
-  /**
-   * Say that a snapshot has been given back, so that it comes back no more. Least role: server. Needs `confirm-restored`
-   * (server, admin).
-   */
+  /** Say that a snapshot has been given back, so that it comes back no more. Needs `confirm-restored` (server, admin). */
   'confirm-restored': { body: api.ConfirmRestoredBody; result: api.Done };
-  /** Consent to a trade's terms; the second consent settles it. Least role: server. Needs `confirm-trade` (server, admin). */
+  /** Consent to a trade's terms; the second consent settles it. Needs `confirm-trade` (server, admin). */
   'confirm-trade': { body: api.ConfirmTradeBody; result: api.ConfirmTradeResult };
-  /**
-   * Open the job that settles what one rule-set version paid, as if another had been in force. Least role: admin. Needs
-   * `correct` (admin).
-   */
+  /** Open the job that settles what one rule-set version paid, as if another had been in force. Needs `correct` (admin). */
   'correct': { body: api.CorrectBody; result: api.CorrectResult };
-  /**
-   * Take a step of a correction: settle the next player who has a difference, or finish. Least role: admin. Needs
-   * `correct-player` (admin).
-   */
+  /** Take a step of a correction: settle the next player who has a difference, or finish. Needs `correct-player` (admin). */
   'correct-player': { body: api.CorrectPlayerBody; result: api.CorrectPlayerResult };
-  /** Create an API key for this realm. Least role: admin. Needs `create-key` (admin). */
+  /** Create an API key for this realm. Needs `create-key` (admin). */
   'create-key': { body: api.CreateKeyBody; result: api.CreateKeyResult };
-  /** Have the commits of some topics sent to a URL. Least role: admin. Needs `create-webhook` (admin). */
+  /** Have the commits of some topics sent to a URL. Needs `create-webhook` (admin). */
   'create-webhook': { body: api.CreateWebhookBody; result: api.WebhookSecret };
-  /** Say no to a challenge. Least role: server. Needs `decline-challenge` (server, admin). */
+  /** Say no to a challenge. Needs `decline-challenge` (server, admin). */
   'decline-challenge': { body: api.DeclineChallengeBody; result: api.Done };
-  /** Remove an arena, and cancel what it hosts. Least role: admin. Needs `delete-arena` (admin). */
+  /** Remove an arena, and cancel what it hosts. Needs `delete-arena` (admin). */
   'delete-arena': { body: api.DeleteArenaBody; result: api.Done };
-  /** End a webhook for good. Least role: admin. Needs `delete-webhook` (admin). */
+  /** End a webhook for good. Needs `delete-webhook` (admin). */
   'delete-webhook': { body: api.DeleteWebhookBody; result: api.Done };
-  /** End a player's solo training. Least role: server. Needs `end-training` (server, admin). */
+  /** End a player's solo training. Needs `end-training` (server, admin). */
   'end-training': { body: api.EndTrainingBody; result: api.EndTrainingResult };
   /**
-   * Close an account for good, and destroy its display names, stored inventories and address hashes. Least role: admin.
-   * Needs `erase-player` (admin).
+   * Close an account for good, and destroy its display names, stored inventories and address hashes. Needs `erase-player`
+   * (admin).
    */
   'erase-player': { body: api.ErasePlayerBody; result: api.ErasePlayerResult };
-  /**
-   * Take and give what one of the rule set's exchanges says, all or nothing. Least role: server. Needs `exchange` (server,
-   * admin).
-   */
+  /** Take and give what one of the rule set's exchanges says, all or nothing. Needs `exchange` (server, admin). */
   'exchange': { body: api.ExchangeBody; result: api.ExchangeResult };
-  /** Report how a duel ended, and draw a win's loot. Least role: server. Needs `finish-duel` (server, admin). */
+  /** Report how a duel ended, and draw a win's loot. Needs `finish-duel` (server, admin). */
   'finish-duel': { body: api.FinishDuelBody; result: api.FinishDuelResult };
-  /**
-   * Report the result of a whole match, a forfeit or a win through inactivity. Least role: server. Needs `finish-match`
-   * (server, admin).
-   */
+  /** Report the result of a whole match, a forfeit or a win through inactivity. Needs `finish-match` (server, admin). */
   'finish-match': { body: api.FinishMatchBody; result: api.FinishMatchResult };
-  /**
-   * Freeze a player on every server, and cancel what they have under way. Least role: server. Needs `freeze` (server, admin,
-   * moderator).
-   */
+  /** Freeze a player on every server, and cancel what they have under way. Needs `freeze` (server, admin, moderator). */
   'freeze': { body: api.FreezeBody; result: api.FreezeResult };
-  /** Give a player currencies and cards, as a correction. Least role: admin. Needs `grant` (admin, support). */
+  /** Give a player currencies and cards, as a correction. Needs `grant` (admin, support). */
   'grant': { body: api.GrantBody; result: api.BalanceResult };
-  /**
-   * Open the account of a player whom the game already has, with no starter deal. Least role: admin. Needs `import-player`
-   * (admin).
-   */
+  /** Open the account of a player whom the game already has, with no starter deal. Needs `import-player` (admin). */
   'import-player': { body: api.ImportPlayerBody; result: api.ImportPlayerResult };
-  /** Mark a player as busy with something of the game server's own. Least role: server. Needs `mark-busy` (server, admin). */
+  /** Mark a player as busy with something of the game server's own. Needs `mark-busy` (server, admin). */
   'mark-busy': { body: api.MarkBusyBody; result: api.MarkBusyResult };
   /**
-   * Close a player's old id, and move its goods, progress, limits and sanctions to their new one. Least role: admin. Needs
-   * `merge-player` (admin).
+   * Close a player's old id, and move its goods, progress, limits and sanctions to their new one. Needs `merge-player`
+   * (admin).
    */
   'merge-player': { body: api.MergePlayerBody; result: api.MergePlayerResult };
-  /**
-   * Offer vault cards and currencies in a trade room, in place of any earlier offer. Least role: server. Needs `offer`
-   * (server, admin).
-   */
+  /** Offer vault cards and currencies in a trade room, in place of any earlier offer. Needs `offer` (server, admin). */
   'offer': { body: api.OfferBody; result: api.OfferCardResult };
-  /**
-   * Offer a vault card in a trade room, in place of any earlier offer. Least role: server. Needs `offer-card` (server,
-   * admin).
-   */
+  /** Offer a vault card in a trade room, in place of any earlier offer. Needs `offer-card` (server, admin). */
   'offer-card': { body: api.OfferCardBody; result: api.OfferCardResult };
-  /** Put two players in a trade room. Least role: server. Needs `open-trade` (server, admin). */
+  /** Put two players in a trade room. Needs `open-trade` (server, admin). */
   'open-trade': { body: api.OpenTradeBody; result: api.OpenTradeResult };
-  /** Open a player's one welcome pack. Least role: server. Needs `open-welcome-pack` (server, admin). */
+  /** Open a player's one welcome pack. Needs `open-welcome-pack` (server, admin). */
   'open-welcome-pack': { body: api.OpenWelcomePackBody; result: api.PackResult };
-  /** Stop a webhook where it is, with nothing lost. Least role: admin. Needs `pause-webhook` (admin). */
+  /** Stop a webhook where it is, with nothing lost. Needs `pause-webhook` (admin). */
   'pause-webhook': { body: api.PauseWebhookBody; result: api.Done };
-  /** Move a transferable currency from one player to another. Least role: server. Needs `pay` (server, admin). */
+  /** Move a transferable currency from one player to another. Needs `pay` (server, admin). */
   'pay': { body: api.PayBody; result: api.PayResult };
-  /**
-   * Report that a player has joined a server, and register one who is unknown. Least role: server. Needs `player-joined`
-   * (server, admin).
-   */
+  /** Report that a player has joined a server, and register one who is unknown. Needs `player-joined` (server, admin). */
   'player-joined': { body: api.PlayerJoinedBody; result: api.PlayerJoinedResult };
-  /** Report that a player has left a server. Least role: server. Needs `player-left` (server, admin). */
+  /** Report that a player has left a server. Needs `player-left` (server, admin). */
   'player-left': { body: api.PlayerLeftBody; result: api.PlayerLeftResult };
   /**
-   * Check a rule set and make it the current one, edit its settings, or roll back to an older version. Least role: admin.
-   * Needs `publish-rules` (admin, designer).
+   * Check a rule set and make it the current one, edit its settings, or roll back to an older version. Needs `publish-rules`
+   * (admin, designer).
    */
   'publish-rules': { body: api.PublishRulesBody; result: api.PublishRulesResult };
-  /** Report one attempt at a round; the last one ends the match. Least role: server. Needs `record-round` (server, admin). */
+  /** Report one attempt at a round; the last one ends the match. Needs `record-round` (server, admin). */
   'record-round': { body: api.RecordRoundBody; result: api.RecordRoundResult };
-  /** Open an account and deal its starter deck. Least role: server. Needs `register-player` (server, admin). */
+  /** Open an account and deal its starter deck. Needs `register-player` (server, admin). */
   'register-player': { body: api.RegisterPlayerBody; result: api.RegisterPlayerResult };
-  /**
-   * Challenge the opponent of a player's last match, with the same settings. Least role: server. Needs `rematch` (server,
-   * admin).
-   */
+  /** Challenge the opponent of a player's last match, with the same settings. Needs `rematch` (server, admin). */
   'rematch': { body: api.RematchBody; result: api.ChallengeResult };
-  /** Take currencies and cards from a player, as a correction. Least role: admin. Needs `remove` (admin, support). */
+  /** Take currencies and cards from a player, as a correction. Needs `remove` (admin, support). */
   'remove': { body: api.RemoveBody; result: api.BalanceResult };
-  /** Put what a player has used of one limit back to 0. Least role: admin. Needs `reset-counter` (admin). */
+  /** Put what a player has used of one limit back to 0. Needs `reset-counter` (admin). */
   'reset-counter': { body: api.ResetCounterBody; result: api.ResetCounterResult };
-  /**
-   * Have a webhook send now: from where it was, or to skip or repeat some commits. Least role: admin. Needs `resume-webhook`
-   * (admin).
-   */
+  /** Have a webhook send now: from where it was, or to skip or repeat some commits. Needs `resume-webhook` (admin). */
   'resume-webhook': { body: api.ResumeWebhookBody; result: api.ResumeWebhookResult };
-  /** End an API key for good, and if asked the keys that it made. Least role: admin. Needs `revoke-key` (admin). */
+  /** End an API key for good, and if asked the keys that it made. Needs `revoke-key` (admin). */
   'revoke-key': { body: api.RevokeKeyBody; result: api.RevokeKeyResult };
-  /**
-   * Give a webhook a new signing secret; the old one signs too for 24 hours. Least role: admin. Needs
-   * `rotate-webhook-secret` (admin).
-   */
+  /** Give a webhook a new signing secret; the old one signs too for 24 hours. Needs `rotate-webhook-secret` (admin). */
   'rotate-webhook-secret': { body: api.RotateWebhookSecretBody; result: api.WebhookSecret };
-  /**
-   * Report that a game server has started, which cancels all that it had before. Least role: server. Needs `server-started`
-   * (server, admin).
-   */
+  /** Report that a game server has started, which cancels all that it had before. Needs `server-started` (server, admin). */
   'server-started': { body: api.ServerStartedBody; result: api.ServerResetResult };
-  /**
-   * Report that a game server is stopping, which cancels all that it has. Least role: server. Needs `server-stopped`
-   * (server, admin).
-   */
+  /** Report that a game server is stopping, which cancels all that it has. Needs `server-stopped` (server, admin). */
   'server-stopped': { body: api.ServerStoppedBody; result: api.ServerResetResult };
-  /** Create or change an arena; disabling it cancels what it hosts. Least role: admin. Needs `set-arena` (admin). */
+  /** Create or change an arena; disabling it cancels what it hosts. Needs `set-arena` (admin). */
   'set-arena': { body: api.SetArenaBody; result: api.SetArenaResult };
-  /** Record a player's deck, whose copies then stay out of the vault. Least role: server. Needs `set-deck` (server, admin). */
+  /** Record a player's deck, whose copies then stay out of the vault. Needs `set-deck` (server, admin). */
   'set-deck': { body: api.SetDeckBody; result: api.Done };
-  /** Open a story or free duel, and commit to its draw. Least role: server. Needs `start-duel` (server, admin). */
+  /** Open a story or free duel, and commit to its draw. Needs `start-duel` (server, admin). */
   'start-duel': { body: api.StartDuelBody; result: api.StartDuelResult };
   /**
-   * Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Least role: admin. Needs
-   * `start-job` (admin, support, moderator).
+   * Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Needs `start-job` (admin, support,
+   * moderator).
    */
   'start-job': { body: api.StartJobBody; result: api.Done };
-  /** Start a match that the game's own queue has made. Least role: server. Needs `start-match` (server, admin). */
+  /** Start a match that the game's own queue has made. Needs `start-match` (server, admin). */
   'start-match': { body: api.StartMatchBody; result: api.StartMatchResult };
-  /** Claim a player and an arena for solo training. Least role: server. Needs `start-training` (server, admin). */
+  /** Claim a player and an arena for solo training. Needs `start-training` (server, admin). */
   'start-training': { body: api.StartTrainingBody; result: api.StartTrainingResult };
-  /**
-   * Keep a player's armour or inventory with their freeze, match or training. Least role: server. Needs `store-snapshot`
-   * (server, admin).
-   */
+  /** Keep a player's armour or inventory with their freeze, match or training. Needs `store-snapshot` (server, admin). */
   'store-snapshot': { body: api.StoreSnapshotBody; result: api.StoreSnapshotResult };
-  /** Send this command's own commit to a webhook, in its turn. Least role: admin. Needs `test-webhook` (admin). */
+  /** Send this command's own commit to a webhook, in its turn. Needs `test-webhook` (admin). */
   'test-webhook': { body: api.TestWebhookBody; result: api.Done };
-  /**
-   * Release a player who is frozen, or freeze one who is not. Least role: server. Needs `toggle-freeze` (server, admin,
-   * moderator).
-   */
+  /** Release a player who is frozen, or freeze one who is not. Needs `toggle-freeze` (server, admin, moderator). */
   'toggle-freeze': { body: api.ToggleFreezeBody; result: api.FreezeResult };
-  /**
-   * Move stars or another currency from one player to another, as a correction. Least role: admin. Needs `transfer-stars`
-   * (admin, support).
-   */
+  /** Move stars or another currency from one player to another, as a correction. Needs `transfer-stars` (admin, support). */
   'transfer-stars': { body: api.TransferStarsBody; result: api.TransferStarsResult };
-  /** End a player's ban, and put them back on the ladders. Least role: admin. Needs `unban-player` (admin, moderator). */
+  /** End a player's ban, and put them back on the ladders. Needs `unban-player` (admin, moderator). */
   'unban-player': { body: api.UnbanPlayerBody; result: api.Done };
-  /** Release a frozen player. Least role: server. Needs `unfreeze` (server, admin, moderator). */
+  /** Release a frozen player. Needs `unfreeze` (server, admin, moderator). */
   'unfreeze': { body: api.UnfreezeBody; result: api.FreezeResult };
-  /**
-   * Change a player's permissions, or whether they are hidden, between two joins. Least role: server. Needs
-   * `update-presence` (server, admin).
-   */
+  /** Change a player's permissions, or whether they are hidden, between two joins. Needs `update-presence` (server, admin). */
   'update-presence': { body: api.UpdatePresenceBody; result: api.Done };
-  /**
-   * Raise the realm's log to this build's format, once every node runs this build. Least role: admin. Needs `upgrade-format`
-   * (admin).
-   */
+  /** Raise the realm's log to this build's format, once every node runs this build. Needs `upgrade-format` (admin). */
   'upgrade-format': { body: api.UpgradeFormatBody; result: api.UpgradeFormatResult };
-  /**
-   * Undo a finished duel: its loot, and its part in tiers, limits and level. Least role: admin. Needs `void-duel` (admin,
-   * moderator).
-   */
+  /** Undo a finished duel: its loot, and its part in tiers, limits and level. Needs `void-duel` (admin, moderator). */
   'void-duel': { body: api.VoidDuelBody; result: api.VoidResult };
-  /**
-   * Undo an exchange, and its part in its limit and budget; its ref stays used. Least role: admin. Needs `void-exchange`
-   * (admin, moderator).
-   */
+  /** Undo an exchange, and its part in its limit and budget; its ref stays used. Needs `void-exchange` (admin, moderator). */
   'void-exchange': { body: api.VoidExchangeBody; result: api.VoidResult };
-  /**
-   * Undo a match's result: its stakes, and its part in profiles, level and standings. Least role: admin. Needs `void-match`
-   * (admin, moderator).
-   */
+  /** Undo a match's result: its stakes, and its part in profiles, level and standings. Needs `void-match` (admin, moderator). */
   'void-match': { body: api.VoidMatchBody; result: api.VoidResult };
-  /** Take a prize back, so that it can be awarded again. Least role: admin. Needs `void-prize` (admin, moderator). */
+  /** Take a prize back, so that it can be awarded again. Needs `void-prize` (admin, moderator). */
   'void-prize': { body: api.VoidPrizeBody; result: api.VoidResult };
-  /**
-   * Undo the purchase of a card: the card and its price go back. Least role: admin. Needs `void-purchase` (admin,
-   * moderator).
-   */
+  /** Undo the purchase of a card: the card and its price go back. Needs `void-purchase` (admin, moderator). */
   'void-purchase': { body: api.VoidPurchaseBody; result: api.VoidResult };
-  /** Undo a settled trade: both offers and both fees go back. Least role: admin. Needs `void-trade` (admin, moderator). */
+  /** Undo a settled trade: both offers and both fees go back. Needs `void-trade` (admin, moderator). */
   'void-trade': { body: api.VoidTradeBody; result: api.VoidResult };
-  /** Drop the rule set that is waiting for its effective_at. Least role: admin. Needs `withdraw-rules` (admin, designer). */
+  /** Drop the rule set that is waiting for its effective_at. Needs `withdraw-rules` (admin, designer). */
   'withdraw-rules': { body: api.WithdrawRulesBody; result: api.WithdrawRulesResult };
 }
 
 /** The commands that have a preview. */
 export type Previewable =
+  | 'erase-player'
   | 'exchange'
   | 'grant'
   | 'import-player'

@@ -313,7 +313,7 @@ export interface PlayerCorrected {
 }
 
 export interface PlayerData {
-  /** The player's id, and then each id that was merged into it. */
+  /** The id that has the account now, and then each id that was merged into it. */
   ids: string[];
   /** The page's items, in the order of the list. */
   items: api.PlayerRecord[];
@@ -418,6 +418,8 @@ export interface PlayersMerged {
   from: string;
   /** The id that the player goes on with. */
   into: string;
+  /** The freeze that the new id is under, if any. Snapshots that were stored with a freeze now wait for this one. */
+  freeze?: string;
 }
 
 export interface RegisterPlayerBody {

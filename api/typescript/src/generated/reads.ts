@@ -153,8 +153,8 @@ export interface Reads {
     answer: api.Player;
   };
   /**
-   * Everything that is held about one player, and nothing that identifies another. Needs `inspect` (admin, auditor, support,
-   * moderator, designer).
+   * Everything that is held about one player, without other players' ids. Staff's reasons may still name anybody. Needs
+   * `inspect` (admin, auditor, support, moderator, designer).
    */
   'players/{player}/data': {
     params: { player: string } & api.GetPlayerDataQuery;

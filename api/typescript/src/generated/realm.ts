@@ -222,6 +222,8 @@ export interface CounterReset {
   used: number;
   /** Why it was reset, in the admin's words. */
   reason: string;
+  /** Set if a correction restates an earlier reset, since the rewards that it forgave have another worth. */
+  correction?: string;
   /** The id of an exchange, if it is that one's limit. */
   exchange?: string;
   /** The id of a limit on rewards, if it is that. */

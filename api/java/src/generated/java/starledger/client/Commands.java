@@ -93,8 +93,8 @@ public final class Commands {
     }
 
     /**
-     * Cancel a match that the game server failed to start, and return its stakes and fees. Least role: server. Needs
-     * `abort-match` (server, admin).
+     * Cancel a match that the game server failed to start, and return its stakes and fees. Needs `abort-match` (server,
+     * admin).
      * @param match The id of a match that has no recorded attempt.
      */
     public static AbortMatch abortMatch(String match) {
@@ -116,8 +116,8 @@ public final class Commands {
     }
 
     /**
-     * Accept a challenge and start its match; if that is refused, the challenge still stands. Least role: server. Needs
-     * `accept-challenge` (server, admin).
+     * Accept a challenge and start its match; if that is refused, the challenge still stands. Needs `accept-challenge`
+     * (server, admin).
      * @param player The target, or for cancel-challenge the challenger.
      * @param challenge The id that challenge or rematch answered.
      */
@@ -153,7 +153,7 @@ public final class Commands {
     }
 
     /**
-     * Give a player a live event's prize. Least role: server. Needs `award-prize` (server, admin).
+     * Give a player a live event's prize. Needs `award-prize` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param event The id of a live event that is on.
@@ -174,8 +174,8 @@ public final class Commands {
     }
 
     /**
-     * Keep a player from playing and off the ladders, and cancel what they have under way. Least role: admin. Needs
-     * `ban-player` (admin, moderator).
+     * Keep a player from playing and off the ladders, and cancel what they have under way. Needs `ban-player` (admin,
+     * moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why. Game servers are told it, and may show it to the player.
@@ -200,7 +200,7 @@ public final class Commands {
     }
 
     /**
-     * Buy the card that has a password. Least role: server. Needs `buy-card` (server, admin).
+     * Buy the card that has a password. Needs `buy-card` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param password As the player typed it.
@@ -219,7 +219,7 @@ public final class Commands {
     }
 
     /**
-     * Buy and open a pack of the shop. Least role: server. Needs `buy-pack` (server, admin).
+     * Buy and open a pack of the shop. Needs `buy-pack` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param pack The id of one of the shop's packs.
@@ -244,7 +244,7 @@ public final class Commands {
     }
 
     /**
-     * Take one's own challenge back. Least role: server. Needs `cancel-challenge` (server, admin).
+     * Take one's own challenge back. Needs `cancel-challenge` (server, admin).
      * @param player The target, or for cancel-challenge the challenger.
      * @param challenge The id that challenge or rematch answered.
      */
@@ -262,7 +262,7 @@ public final class Commands {
     }
 
     /**
-     * Give up the steps that a job has not taken yet. Least role: admin. Needs `cancel-job` (admin).
+     * Give up the steps that a job has not taken yet. Needs `cancel-job` (admin).
      * @param reason Why it is given up.
      * @param job The job's name.
      */
@@ -280,7 +280,7 @@ public final class Commands {
     }
 
     /**
-     * End a match with no result, and return its stakes and fees. Least role: admin. Needs `cancel-match` (admin, moderator).
+     * End a match with no result, and return its stakes and fees. Needs `cancel-match` (admin, moderator).
      * @param match The id of a match that is under way.
      * @param reason Why it is cancelled. It is kept with the match.
      */
@@ -298,7 +298,7 @@ public final class Commands {
     }
 
     /**
-     * Leave a trade room, with nothing moved. Least role: server. Needs `cancel-trade` (server, admin).
+     * Leave a trade room, with nothing moved. Needs `cancel-trade` (server, admin).
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
@@ -317,8 +317,7 @@ public final class Commands {
     }
 
     /**
-     * Challenge a player to a match, in place of any challenge that they hold. Least role: server. Needs `challenge` (server,
-     * admin).
+     * Challenge a player to a match, in place of any challenge that they hold. Needs `challenge` (server, admin).
      * @param challenger The player who asks for the match.
      * @param target The player who is asked.
      */
@@ -360,8 +359,7 @@ public final class Commands {
     }
 
     /**
-     * Deal the starter deck of a player whose account was opened without a style. Least role: server. Needs `choose-style`
-     * (server, admin).
+     * Deal the starter deck of a player whose account was opened without a style. Needs `choose-style` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param style A starter style of the rule set.
@@ -380,7 +378,7 @@ public final class Commands {
     }
 
     /**
-     * End a player's busy mark. Least role: server. Needs `clear-busy` (server, admin).
+     * End a player's busy mark. Needs `clear-busy` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -397,8 +395,7 @@ public final class Commands {
     }
 
     /**
-     * Say that a snapshot has been given back, so that it comes back no more. Least role: server. Needs `confirm-restored`
-     * (server, admin).
+     * Say that a snapshot has been given back, so that it comes back no more. Needs `confirm-restored` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param snapshot The id of one of the player's pending snapshots.
@@ -417,7 +414,7 @@ public final class Commands {
     }
 
     /**
-     * Consent to a trade's terms; the second consent settles it. Least role: server. Needs `confirm-trade` (server, admin).
+     * Consent to a trade's terms; the second consent settles it. Needs `confirm-trade` (server, admin).
      * @param terms The number of the terms that the player saw.
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
@@ -438,8 +435,7 @@ public final class Commands {
     }
 
     /**
-     * Open the job that settles what one rule-set version paid, as if another had been in force. Least role: admin. Needs
-     * `correct` (admin).
+     * Open the job that settles what one rule-set version paid, as if another had been in force. Needs `correct` (admin).
      * @param reason Why the correction is made. It is kept with its movements.
      * @param paidUnder The rule-set version that paid wrongly.
      * @param asIf The version that should have been in force instead.
@@ -464,10 +460,7 @@ public final class Commands {
         }
     }
 
-    /**
-     * Take a step of a correction: settle the next player who has a difference, or finish. Least role: admin. Needs
-     * `correct-player` (admin).
-     */
+    /** Take a step of a correction: settle the next player who has a difference, or finish. Needs `correct-player` (admin). */
     public static CorrectPlayer correctPlayer() {
         return new CorrectPlayer();
     }
@@ -498,7 +491,7 @@ public final class Commands {
     }
 
     /**
-     * Create an API key for this realm. Least role: admin. Needs `create-key` (admin).
+     * Create an API key for this realm. Needs `create-key` (admin).
      * @param name Who or what the key is for.
      * @param role A set of permissions, as list-roles has them. Support and moderator keys get a daily_cap if none is given.
      */
@@ -556,7 +549,7 @@ public final class Commands {
     }
 
     /**
-     * Have the commits of some topics sent to a URL. Least role: admin. Needs `create-webhook` (admin).
+     * Have the commits of some topics sent to a URL. Needs `create-webhook` (admin).
      * @param name Who or what the webhook is for.
      * @param url The receiver. It is stored encrypted, and only its origin is shown.
      * @param topics A commit is sent if it has an event of one of these topics of the feed.
@@ -601,7 +594,7 @@ public final class Commands {
     }
 
     /**
-     * Say no to a challenge. Least role: server. Needs `decline-challenge` (server, admin).
+     * Say no to a challenge. Needs `decline-challenge` (server, admin).
      * @param player The target, or for cancel-challenge the challenger.
      * @param challenge The id that challenge or rematch answered.
      */
@@ -619,7 +612,7 @@ public final class Commands {
     }
 
     /**
-     * Remove an arena, and cancel what it hosts. Least role: admin. Needs `delete-arena` (admin).
+     * Remove an arena, and cancel what it hosts. Needs `delete-arena` (admin).
      * @param arena The name that set-arena gave it.
      */
     public static DeleteArena deleteArena(String arena) {
@@ -635,7 +628,7 @@ public final class Commands {
     }
 
     /**
-     * End a webhook for good. Least role: admin. Needs `delete-webhook` (admin).
+     * End a webhook for good. Needs `delete-webhook` (admin).
      * @param webhook The id that create-webhook answered.
      */
     public static DeleteWebhook deleteWebhook(String webhook) {
@@ -651,7 +644,7 @@ public final class Commands {
     }
 
     /**
-     * End a player's solo training. Least role: server. Needs `end-training` (server, admin).
+     * End a player's solo training. Needs `end-training` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -668,8 +661,8 @@ public final class Commands {
     }
 
     /**
-     * Close an account for good, and destroy its display names, stored inventories and address hashes. Least role: admin.
-     * Needs `erase-player` (admin).
+     * Close an account for good, and destroy its display names, stored inventories and address hashes. Needs `erase-player`
+     * (admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why. It stays in the log, so it should not name the person.
@@ -688,8 +681,7 @@ public final class Commands {
     }
 
     /**
-     * Take and give what one of the rule set's exchanges says, all or nothing. Least role: server. Needs `exchange` (server,
-     * admin).
+     * Take and give what one of the rule set's exchanges says, all or nothing. Needs `exchange` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param exchange The id of one of the rule set's exchanges.
@@ -732,7 +724,7 @@ public final class Commands {
     }
 
     /**
-     * Report how a duel ended, and draw a win's loot. Least role: server. Needs `finish-duel` (server, admin).
+     * Report how a duel ended, and draw a win's loot. Needs `finish-duel` (server, admin).
      * @param duel The id that start-duel answered.
      * @param outcome How it ended for the player. Only a win gives loot.
      */
@@ -790,8 +782,7 @@ public final class Commands {
     }
 
     /**
-     * Report the result of a whole match, a forfeit or a win through inactivity. Least role: server. Needs `finish-match`
-     * (server, admin).
+     * Report the result of a whole match, a forfeit or a win through inactivity. Needs `finish-match` (server, admin).
      * @param match The id of the match.
      * @param winner Who won, or null if nobody did. It cannot be left out.
      * @param ending Played out, given up, or lost by not playing.
@@ -836,8 +827,7 @@ public final class Commands {
     }
 
     /**
-     * Freeze a player on every server, and cancel what they have under way. Least role: server. Needs `freeze` (server, admin,
-     * moderator).
+     * Freeze a player on every server, and cancel what they have under way. Needs `freeze` (server, admin, moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server Where the order is given.
@@ -874,7 +864,7 @@ public final class Commands {
     }
 
     /**
-     * Give a player currencies and cards, as a correction. Least role: admin. Needs `grant` (admin, support).
+     * Give a player currencies and cards, as a correction. Needs `grant` (admin, support).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why the correction is made. It is kept with the movements.
@@ -923,8 +913,7 @@ public final class Commands {
     }
 
     /**
-     * Open the account of a player whom the game already has, with no starter deal. Least role: admin. Needs `import-player`
-     * (admin).
+     * Open the account of a player whom the game already has, with no starter deal. Needs `import-player` (admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -989,7 +978,7 @@ public final class Commands {
     }
 
     /**
-     * Mark a player as busy with something of the game server's own. Least role: server. Needs `mark-busy` (server, admin).
+     * Mark a player as busy with something of the game server's own. Needs `mark-busy` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason What the opponent list shows.
@@ -1020,8 +1009,8 @@ public final class Commands {
     }
 
     /**
-     * Close a player's old id, and move its goods, progress, limits and sanctions to their new one. Least role: admin. Needs
-     * `merge-player` (admin).
+     * Close a player's old id, and move its goods, progress, limits and sanctions to their new one. Needs `merge-player`
+     * (admin).
      * @param from The old id, which is closed for good.
      * @param into The id that the player goes on with. It must be registered.
      * @param reason Why the two are one player.
@@ -1041,8 +1030,7 @@ public final class Commands {
     }
 
     /**
-     * Offer vault cards and currencies in a trade room, in place of any earlier offer. Least role: server. Needs `offer`
-     * (server, admin).
+     * Offer vault cards and currencies in a trade room, in place of any earlier offer. Needs `offer` (server, admin).
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
@@ -1073,8 +1061,7 @@ public final class Commands {
     }
 
     /**
-     * Offer a vault card in a trade room, in place of any earlier offer. Least role: server. Needs `offer-card` (server,
-     * admin).
+     * Offer a vault card in a trade room, in place of any earlier offer. Needs `offer-card` (server, admin).
      * @param card A card in the player's vault, by its number or text id.
      * @param trade The id that open-trade answered.
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
@@ -1095,7 +1082,7 @@ public final class Commands {
     }
 
     /**
-     * Put two players in a trade room. Least role: server. Needs `open-trade` (server, admin).
+     * Put two players in a trade room. Needs `open-trade` (server, admin).
      * @param players The two players, in the order that the trade will show them in.
      */
     public static OpenTrade openTrade(List<String> players) {
@@ -1111,7 +1098,7 @@ public final class Commands {
     }
 
     /**
-     * Open a player's one welcome pack. Least role: server. Needs `open-welcome-pack` (server, admin).
+     * Open a player's one welcome pack. Needs `open-welcome-pack` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1134,7 +1121,7 @@ public final class Commands {
     }
 
     /**
-     * Stop a webhook where it is, with nothing lost. Least role: admin. Needs `pause-webhook` (admin).
+     * Stop a webhook where it is, with nothing lost. Needs `pause-webhook` (admin).
      * @param webhook The id that create-webhook answered.
      */
     public static PauseWebhook pauseWebhook(String webhook) {
@@ -1150,7 +1137,7 @@ public final class Commands {
     }
 
     /**
-     * Move a transferable currency from one player to another. Least role: server. Needs `pay` (server, admin).
+     * Move a transferable currency from one player to another. Needs `pay` (server, admin).
      * @param from The player who pays.
      * @param to The player who is paid.
      * @param currency The id of a transferable currency.
@@ -1172,8 +1159,7 @@ public final class Commands {
     }
 
     /**
-     * Report that a player has joined a server, and register one who is unknown. Least role: server. Needs `player-joined`
-     * (server, admin).
+     * Report that a player has joined a server, and register one who is unknown. Needs `player-joined` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server A game server's name for itself: 1 to 64 characters.
@@ -1240,7 +1226,7 @@ public final class Commands {
     }
 
     /**
-     * Report that a player has left a server. Least role: server. Needs `player-left` (server, admin).
+     * Report that a player has left a server. Needs `player-left` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server A game server's name for itself: 1 to 64 characters.
@@ -1280,8 +1266,8 @@ public final class Commands {
     }
 
     /**
-     * Check a rule set and make it the current one, edit its settings, or roll back to an older version. Least role: admin.
-     * Needs `publish-rules` (admin, designer).
+     * Check a rule set and make it the current one, edit its settings, or roll back to an older version. Needs `publish-rules`
+     * (admin, designer).
      */
     public static PublishRules publishRules() {
         return new PublishRules();
@@ -1337,7 +1323,7 @@ public final class Commands {
     }
 
     /**
-     * Report one attempt at a round; the last one ends the match. Least role: server. Needs `record-round` (server, admin).
+     * Report one attempt at a round; the last one ends the match. Needs `record-round` (server, admin).
      * @param match The id of the match.
      * @param attempt 1, 2, and so on over the match, drawn attempts included.
      */
@@ -1385,7 +1371,7 @@ public final class Commands {
     }
 
     /**
-     * Open an account and deal its starter deck. Least role: server. Needs `register-player` (server, admin).
+     * Open an account and deal its starter deck. Needs `register-player` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1414,8 +1400,7 @@ public final class Commands {
     }
 
     /**
-     * Challenge the opponent of a player's last match, with the same settings. Least role: server. Needs `rematch` (server,
-     * admin).
+     * Challenge the opponent of a player's last match, with the same settings. Needs `rematch` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1444,7 +1429,7 @@ public final class Commands {
     }
 
     /**
-     * Take currencies and cards from a player, as a correction. Least role: admin. Needs `remove` (admin, support).
+     * Take currencies and cards from a player, as a correction. Needs `remove` (admin, support).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why the correction is made. It is kept with the movements.
@@ -1493,7 +1478,7 @@ public final class Commands {
     }
 
     /**
-     * Put what a player has used of one limit back to 0. Least role: admin. Needs `reset-counter` (admin).
+     * Put what a player has used of one limit back to 0. Needs `reset-counter` (admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param reason Why the counter is reset.
@@ -1530,8 +1515,7 @@ public final class Commands {
     }
 
     /**
-     * Have a webhook send now: from where it was, or to skip or repeat some commits. Least role: admin. Needs `resume-webhook`
-     * (admin).
+     * Have a webhook send now: from where it was, or to skip or repeat some commits. Needs `resume-webhook` (admin).
      * @param webhook The id that create-webhook answered.
      */
     public static ResumeWebhook resumeWebhook(String webhook) {
@@ -1553,7 +1537,7 @@ public final class Commands {
     }
 
     /**
-     * End an API key for good, and if asked the keys that it made. Least role: admin. Needs `revoke-key` (admin).
+     * End an API key for good, and if asked the keys that it made. Needs `revoke-key` (admin).
      * @param id The key's id, not the key itself.
      */
     public static RevokeKey revokeKey(String id) {
@@ -1575,8 +1559,7 @@ public final class Commands {
     }
 
     /**
-     * Give a webhook a new signing secret; the old one signs too for 24 hours. Least role: admin. Needs
-     * `rotate-webhook-secret` (admin).
+     * Give a webhook a new signing secret; the old one signs too for 24 hours. Needs `rotate-webhook-secret` (admin).
      * @param webhook The id that create-webhook answered.
      */
     public static RotateWebhookSecret rotateWebhookSecret(String webhook) {
@@ -1592,8 +1575,7 @@ public final class Commands {
     }
 
     /**
-     * Report that a game server has started, which cancels all that it had before. Least role: server. Needs `server-started`
-     * (server, admin).
+     * Report that a game server has started, which cancels all that it had before. Needs `server-started` (server, admin).
      * @param server A game server's name for itself: 1 to 64 characters.
      */
     public static ServerStarted serverStarted(String server) {
@@ -1615,8 +1597,7 @@ public final class Commands {
     }
 
     /**
-     * Report that a game server is stopping, which cancels all that it has. Least role: server. Needs `server-stopped`
-     * (server, admin).
+     * Report that a game server is stopping, which cancels all that it has. Needs `server-stopped` (server, admin).
      * @param server A game server's name for itself: 1 to 64 characters.
      */
     public static ServerStopped serverStopped(String server) {
@@ -1632,7 +1613,7 @@ public final class Commands {
     }
 
     /**
-     * Create or change an arena; disabling it cancels what it hosts. Least role: admin. Needs `set-arena` (admin).
+     * Create or change an arena; disabling it cancels what it hosts. Needs `set-arena` (admin).
      * @param arena The game's own name for the arena. A new one creates it.
      * @param enabled False takes the arena out of use, and cancels what it hosts.
      */
@@ -1662,7 +1643,7 @@ public final class Commands {
     }
 
     /**
-     * Record a player's deck, whose copies then stay out of the vault. Least role: server. Needs `set-deck` (server, admin).
+     * Record a player's deck, whose copies then stay out of the vault. Needs `set-deck` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param cards One id for each copy.
@@ -1681,7 +1662,7 @@ public final class Commands {
     }
 
     /**
-     * Open a story or free duel, and commit to its draw. Least role: server. Needs `start-duel` (server, admin).
+     * Open a story or free duel, and commit to its draw. Needs `start-duel` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param opponent The opponent's number in the rule set.
@@ -1714,8 +1695,8 @@ public final class Commands {
     }
 
     /**
-     * Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Least role: admin. Needs
-     * `start-job` (admin, support, moderator).
+     * Open a job: bulk work in numbered steps, which never apply twice and can be resumed. Needs `start-job` (admin, support,
+     * moderator).
      * @param kind The first word of its steps' commands, such as grant or void.
      * @param reason Why it is done.
      * @param steps How many steps it has.
@@ -1755,7 +1736,7 @@ public final class Commands {
     }
 
     /**
-     * Start a match that the game's own queue has made. Least role: server. Needs `start-match` (server, admin).
+     * Start a match that the game's own queue has made. Needs `start-match` (server, admin).
      * @param players Sides A and B.
      */
     public static StartMatch startMatch(List<String> players) {
@@ -1813,7 +1794,7 @@ public final class Commands {
     }
 
     /**
-     * Claim a player and an arena for solo training. Least role: server. Needs `start-training` (server, admin).
+     * Claim a player and an arena for solo training. Needs `start-training` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1842,8 +1823,7 @@ public final class Commands {
     }
 
     /**
-     * Keep a player's armour or inventory with their freeze, match or training. Least role: server. Needs `store-snapshot`
-     * (server, admin).
+     * Keep a player's armour or inventory with their freeze, match or training. Needs `store-snapshot` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server A game server's name for itself: 1 to 64 characters.
@@ -1864,7 +1844,7 @@ public final class Commands {
     }
 
     /**
-     * Send this command's own commit to a webhook, in its turn. Least role: admin. Needs `test-webhook` (admin).
+     * Send this command's own commit to a webhook, in its turn. Needs `test-webhook` (admin).
      * @param webhook The id that create-webhook answered.
      */
     public static TestWebhook testWebhook(String webhook) {
@@ -1880,8 +1860,7 @@ public final class Commands {
     }
 
     /**
-     * Release a player who is frozen, or freeze one who is not. Least role: server. Needs `toggle-freeze` (server, admin,
-     * moderator).
+     * Release a player who is frozen, or freeze one who is not. Needs `toggle-freeze` (server, admin, moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server Where the order is given.
@@ -1918,8 +1897,7 @@ public final class Commands {
     }
 
     /**
-     * Move stars or another currency from one player to another, as a correction. Least role: admin. Needs `transfer-stars`
-     * (admin, support).
+     * Move stars or another currency from one player to another, as a correction. Needs `transfer-stars` (admin, support).
      * @param from The player who loses the amount.
      * @param to The player who gets it.
      * @param amount Of stars, at most 1,000,000,000.
@@ -1947,7 +1925,7 @@ public final class Commands {
     }
 
     /**
-     * End a player's ban, and put them back on the ladders. Least role: admin. Needs `unban-player` (admin, moderator).
+     * End a player's ban, and put them back on the ladders. Needs `unban-player` (admin, moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -1970,7 +1948,7 @@ public final class Commands {
     }
 
     /**
-     * Release a frozen player. Least role: server. Needs `unfreeze` (server, admin, moderator).
+     * Release a frozen player. Needs `unfreeze` (server, admin, moderator).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      * @param server Where the order is given.
@@ -2007,8 +1985,7 @@ public final class Commands {
     }
 
     /**
-     * Change a player's permissions, or whether they are hidden, between two joins. Least role: server. Needs
-     * `update-presence` (server, admin).
+     * Change a player's permissions, or whether they are hidden, between two joins. Needs `update-presence` (server, admin).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */
@@ -2042,10 +2019,7 @@ public final class Commands {
         }
     }
 
-    /**
-     * Raise the realm's log to this build's format, once every node runs this build. Least role: admin. Needs `upgrade-format`
-     * (admin).
-     */
+    /** Raise the realm's log to this build's format, once every node runs this build. Needs `upgrade-format` (admin). */
     public static UpgradeFormat upgradeFormat() {
         return new UpgradeFormat();
     }
@@ -2058,8 +2032,7 @@ public final class Commands {
     }
 
     /**
-     * Undo a finished duel: its loot, and its part in tiers, limits and level. Least role: admin. Needs `void-duel` (admin,
-     * moderator).
+     * Undo a finished duel: its loot, and its part in tiers, limits and level. Needs `void-duel` (admin, moderator).
      * @param duel The id of a duel that has ended.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -2101,8 +2074,7 @@ public final class Commands {
     }
 
     /**
-     * Undo an exchange, and its part in its limit and budget; its ref stays used. Least role: admin. Needs `void-exchange`
-     * (admin, moderator).
+     * Undo an exchange, and its part in its limit and budget; its ref stays used. Needs `void-exchange` (admin, moderator).
      * @param reason Why it is undone. It is kept with the void.
      */
     public static VoidExchange voidExchange(String reason) {
@@ -2154,8 +2126,7 @@ public final class Commands {
     }
 
     /**
-     * Undo a match's result: its stakes, and its part in profiles, level and standings. Least role: admin. Needs `void-match`
-     * (admin, moderator).
+     * Undo a match's result: its stakes, and its part in profiles, level and standings. Needs `void-match` (admin, moderator).
      * @param match The id of a match that has a result.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -2197,7 +2168,7 @@ public final class Commands {
     }
 
     /**
-     * Take a prize back, so that it can be awarded again. Least role: admin. Needs `void-prize` (admin, moderator).
+     * Take a prize back, so that it can be awarded again. Needs `void-prize` (admin, moderator).
      * @param award The id that award-prize answered.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -2239,8 +2210,7 @@ public final class Commands {
     }
 
     /**
-     * Undo the purchase of a card: the card and its price go back. Least role: admin. Needs `void-purchase` (admin,
-     * moderator).
+     * Undo the purchase of a card: the card and its price go back. Needs `void-purchase` (admin, moderator).
      * @param purchase The id that buy-card answered.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -2282,7 +2252,7 @@ public final class Commands {
     }
 
     /**
-     * Undo a settled trade: both offers and both fees go back. Least role: admin. Needs `void-trade` (admin, moderator).
+     * Undo a settled trade: both offers and both fees go back. Needs `void-trade` (admin, moderator).
      * @param trade The id of a trade that was settled.
      * @param reason Why it is undone. It is kept with the void.
      */
@@ -2323,7 +2293,7 @@ public final class Commands {
         }
     }
 
-    /** Drop the rule set that is waiting for its effective_at. Least role: admin. Needs `withdraw-rules` (admin, designer). */
+    /** Drop the rule set that is waiting for its effective_at. Needs `withdraw-rules` (admin, designer). */
     public static WithdrawRules withdrawRules() {
         return new WithdrawRules();
     }

@@ -365,6 +365,7 @@ public final class Events {
      * @param since From when the counter counts.
      * @param used All that had been used since then, which no longer counts.
      * @param reason Why it was reset, in the admin's words.
+     * @param correction Set if a correction restates an earlier reset, since the rewards that it forgave have another worth.
      * @param exchange The id of an exchange, if it is that one's limit.
      * @param limit The id of a limit on rewards, if it is that.
      * @param measure What that limit counts.
@@ -375,6 +376,7 @@ public final class Events {
             Instant since,
             long used,
             String reason,
+            String correction,
             String exchange,
             String limit,
             String measure,
@@ -1361,11 +1363,14 @@ public final class Events {
      * @param merge The id of the merge, which is the cause of its movements.
      * @param from The old id.
      * @param into The id that the player goes on with.
+     * @param freeze The freeze that the new id is under, if any. Snapshots that were stored with a freeze now wait for this
+     * one.
      */
     public record PlayersMergedV1(
             String merge,
             String from,
-            String into) implements Event {}
+            String into,
+            String freeze) implements Event {}
 
     /**
      * A player's permissions changed, or whether they are hidden.

@@ -621,8 +621,8 @@ public final class Reads {
     }
 
     /**
-     * Everything that is held about one player, and nothing that identifies another. Needs `inspect` (admin, auditor, support,
-     * moderator, designer).
+     * Everything that is held about one player, without other players' ids. Staff's reasons may still name anybody. Needs
+     * `inspect` (admin, auditor, support, moderator, designer).
      * @param player The game's id of a player: 1 to 64 letters, digits and _ . : - | [ ] &#64; + = # ~, starting with a
      * letter, a digit, _ . or [, and not only dots. A UUID is the same id in any spelling.
      */

@@ -2697,7 +2697,7 @@ public final class Types {
     }
 
     /**
-     * @param ids The player's id, and then each id that was merged into it.
+     * @param ids The id that has the account now, and then each id that was merged into it.
      * @param items The page's items, in the order of the list.
      * @param nextCursor Send it as cursor to get the next page. Null on the last.
      * @param account The account now, as get-player has it. On the first page only.
