@@ -31,8 +31,12 @@ var sharedSetups = []ledgertest.Setup{
 
 // startCluster starts both nodes at once, on stores that are empty.
 func startCluster(t testing.TB, log, views string, args ...string) *cluster {
-	c := &cluster{shell: newShell(t)}
-	c.args = append(args, "--log", log, "--views", views, "--key-dir", "keys", "--rules", ledgertest.SmallGame().Dir(t))
+	return newShell(t).startCluster(log, views, args...)
+}
+
+func (s shell) startCluster(log, views string, args ...string) *cluster {
+	c := &cluster{shell: s}
+	c.args = append(args, "--log", log, "--views", views, "--key-dir", "keys", "--rules", ledgertest.SmallGame().Dir(s.t))
 	for i := range c.nodes {
 		c.nodes[i] = c.launch(append(c.args, "--data", fmt.Sprint("node", i))...)
 	}
