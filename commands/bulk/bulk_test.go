@@ -71,11 +71,14 @@ func TestTheSameRowsAreTheSameJob(t *testing.T) {
 	for _, text := range []string{
 		"\ufeffOutage of June;;;\r\n\r\nCards;Gold;PLAYER;Stars;Name\r\n7,4x4,7;12,50;'007;;James\r\n;;bob;1.500;Bob\r\n",
 		"player\tamounts.gold\tstars\tcards\n=\"007\"\t1250\t\t7.0 4x4 7\nbob\t\t1500.0\t\n",
-		string(plan.RefusedCSV([]RefusedRow{{Step: 1, Code: "a", Detail: "b"}, {Step: 2}}, func(text string) string { return text })),
 	} {
 		if again := mustPlan(t, Order{Kind: Grant, Reason: "another"}, text); again.Job != plan.Job {
 			t.Errorf("%q is another job: %+v", text, again.Steps)
 		}
+	}
+	refused := plan.RefusedCSV([]RefusedRow{{Step: 1, Code: "a", Detail: "b"}, {Step: 2}}, func(text string) string { return text })
+	if retry := mustPlan(t, Order{Kind: Grant}, string(refused)); retry.Digest != plan.Digest || retry.Job == plan.Job {
+		t.Errorf("the refused rows must be the same steps in another job, and are %s: %+v", retry.Job, retry.Steps)
 	}
 	if mustPlan(t, Order{Kind: Remove}, rows).Digest == plan.Digest || mustPlan(t, Order{Kind: Grant}, rows+"cyd,1,,\n").Job == plan.Job {
 		t.Error("other steps are the same job")

@@ -31,7 +31,8 @@ func TestAWebhookGoesOnFromTheNodeThatTakesOver(t *testing.T) {
 	receiver.Expect(waiting)
 	survivor := c.nodes[1-stopped]
 	receiver.Expect(survivor.Grant("ann", 4))
-	contains(t, c.with("STARLEDGER_URL="+survivor.URL, "STARLEDGER_KEY="+survivor.Key).ok("verify"), "passed")
+	c.ok("export", "--output", "log.jsonl", "--url", survivor.URL, "--key", survivor.Key)
+	c.ok("verify", "log.jsonl")
 }
 
 func TestTheManualsReceiverChecksASignature(t *testing.T) {
