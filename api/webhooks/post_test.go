@@ -60,7 +60,7 @@ func TestRedirectsAreFollowedOnlyIfAllowedAndHarmless(t *testing.T) {
 		t.Errorf("an allowed redirect gives %v, or tells of the first URL", got)
 	}
 
-	secure, plain := httptest.NewRequest("POST", "https://a.invalid", nil), httptest.NewRequest("POST", "http://a.invalid", nil)
+	secure, plain := httptest.NewRequest(http.MethodPost, "https://a.invalid", nil), httptest.NewRequest(http.MethodPost, "http://a.invalid", nil)
 	if mayFollow(plain, []*http.Request{secure}) || mayFollow(plain, []*http.Request{plain, plain, plain, plain}) {
 		t.Error("a redirect out of HTTPS, or a fourth one, is followed")
 	}

@@ -96,11 +96,11 @@ func lengthenLists(r *recorder) {
 		r.Send("import-player", `{"player":%q}`, old).OK()
 		r.Send("merge-player", `{"from":%q,"into":"ann","reason":"r"}`, old).OK()
 	}
+	r.Options.Webhooks = ledgertest.ToReceivers
+	r.Restart()
 	r.Send("resume-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
 	r.Send("test-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
-	ledgertest.Eventually(r.T, "the webhook reports again", func() bool {
-		return r.Get("webhooks/%s/deliveries", r.samples["webhooks"]).Get("items.#").Int() > 1
-	})
+	r.AwaitWebhook(r.samples["webhooks"], "paused", `"gone"`)
 	r.Send("start-job", `{"job":"refused","kind":"grant","reason":"r","steps":2,"digest":%q}`, strings.Repeat("0", 64)).OK()
 	for step := range 2 {
 		r.Send("grant", `{"player":"nobody","stars":1,"reason":"r","job":"refused","step":%d}`, step+1).Refused("unknown_player")
