@@ -52,6 +52,9 @@ export const signIn = (key) => changeSession('POST', { key });
 export const signOut = () => changeSession('DELETE');
 export const listRealms = async () => (await call('/console/api/v1/realms')).items;
 
+/** An idempotency key. randomUUID is missing on plain HTTP. */
+export const newKey = () => `console-${[...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16).padStart(8, '0')).join('')}`;
+
 /** A template tag that escapes each value as one segment of a path. */
 export const path = (texts, ...values) => String.raw({ raw: texts }, ...values.map(encodeURIComponent));
 

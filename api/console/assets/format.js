@@ -23,9 +23,12 @@ export const words = (code) => sentence(code.replace(/[_-]/g, ' '));
 /** A game's own rarities keep the names that it gave them. */
 export const rarityName = (code) => (!realm.rules?.rarities && USUAL_RARITIES.includes(code) ? t(`rarity.${code}`) : words(code));
 
-/** An error as a sentence. The ledger's own details are English, so another language goes by the status. */
-export function explain(error) {
-  if (!(error instanceof Problem) || locale.startsWith('en')) return sentence(error.message);
+/** An error as a sentence. */
+export const explain = (error) => sentence(causeOf(error));
+
+/** An error as part of a sentence. The ledger's own details are English, so another language goes by the status. */
+export function causeOf(error) {
+  if (!(error instanceof Problem) || locale.startsWith('en')) return error.message;
   const kind = { 0: 'unreachable', 400: 'invalid', 404: 'notFound', 429: 'busy' }[error.status] ?? 'other';
   return t(`error.${kind}`, { status: error.status });
 }

@@ -6,6 +6,7 @@ import { fill, h } from './dom.js';
 import { count, goods, instantOf, number, time } from './format.js';
 import { previewJob, runJob } from './jobs/run.js';
 import { act, reasonField } from './parts/dialog.js';
+import { inWords } from './parts/refusals.js';
 import { account, player, realm, reference } from './realm.js';
 import { badge, facts, failure, field, notice, table, tag } from './ui.js';
 
@@ -31,7 +32,7 @@ async function preview(plan) {
 
 /** @param {Tried} step */
 function effectOf({ result, detail }) {
-  if (!result) return [badge('Skipped', 'bad'), h('small', detail)];
+  if (!result) return [badge('Skipped', 'bad'), h('small', inWords(detail ?? ''))];
   const moved = [...result.movements, ...(result.currency_movements ?? [])];
   return [
     moved.map((m) => h('div', goods(m), ' from ', account(m.from), ' to ', account(m.to))),

@@ -155,10 +155,10 @@ func (b *tab) visit(page string) {
 // within is the open dialog, or else the page.
 const within = `(document.querySelector('dialog') ?? document)`
 
-// find waits for the first button or link with a text, and returns its middle.
+// find waits for the first button, link or tick box with a text, and returns its middle.
 func (b *tab) find(text string) (x, y float64) {
 	b.Helper()
-	found := within + `.querySelectorAll('button:not([aria-disabled=true], :disabled), a, summary')
+	found := within + `.querySelectorAll('button:not([aria-disabled=true], :disabled), a, summary, .tick > span')
 		.values().find((e) => e.checkVisibility() && e.innerText === $1)`
 	b.await(found, text)
 	middle := eval[[2]float64](b, `{ const e = `+found+`; e.scrollIntoView({block: 'center'});

@@ -19,7 +19,8 @@ func TestAnAdminSeesASlipsImpactAndCorrectsIt(t *testing.T) {
 	b.click("Rule sets", "Edit the rules", "Duels")
 	b.fill("duels.stars.POW.S", "500")
 	b.click("Review the changes")
-	b.sees("This is a large change", "100.0 times as much", "would have played differently", "Expected cards")
+	b.await(`document.activeElement.matches('dialog h2')`) // A long review opens at its start.
+	b.sees("what players earn by a lot", "This is a large change", "100.0 times as much", "would have played differently", "Expected cards")
 	b.look("impact")
 
 	b.click("Publish version 2")
@@ -33,6 +34,7 @@ func TestAnAdminSeesASlipsImpactAndCorrectsIt(t *testing.T) {
 	b.fill("reason", "<b>A slip</b>")
 	b.click("Review")
 	b.sees("Version 2, as if version 1", "The largest differences", "395")
+	b.look("dialog-correct")
 	l.Player("ann").Has("stars", "505")
 	b.click("Correct")
 	b.sees("Finished", "What it did", "<b>A slip</b>")

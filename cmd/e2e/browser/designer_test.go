@@ -21,14 +21,14 @@ func TestADesignerAddsSectionsInForms(t *testing.T) {
 	l := serve(t, game.With("currencies: [{id: gold, name: Gold, decimals: 2}]"))
 	b := browse(t, l.URL)
 	b.signIn(l.Key)
-	b.click("Rule sets", "Edit the rules", "Welcome pack", "Turn on")
+	b.click("Rule sets", "Edit the rules", "Add a section", "Welcome pack", "Turn on")
 	b.fill("welcome_pack.from", "2027-01-09T00:00", "welcome_pack.until", "2027-01-11T00:00", "welcome_pack.grace", "2d",
 		"welcome_pack.size", "9", "welcome_pack.rarities.common", "100%")
 	b.pick("Drawn from these cards", "pebb", "Pebble")
 	b.sees("The offer ends at 11 Jan 2027, 00:00", "the grace of 2d")
 	b.look("edit-welcome")
 
-	b.click("Exchanges", "Add an exchange")
+	b.click("Add a section", "Exchanges", "Add an exchange")
 	b.fill("exchanges[#1].id", "quest", "exchanges[#1].give.gold", "1.505", "exchanges[#1].limit.times", "3", "exchanges[#1].limit.per", "day")
 	b.click("Review the changes")
 	b.sees("Exchanges › quest › Gives › Gold", "“1.505” is not a number with up to 2 decimals")
@@ -55,7 +55,7 @@ func TestADesignerAddsSectionsInForms(t *testing.T) {
 	b.sees("Nothing is changed yet")
 
 	// Someone else publishes while the designer reads the review.
-	b.click("Trades")
+	b.visit("edit?section=trades")
 	b.fill("trades.fee.stars", "3", "trades.max_per_day", "4")
 	b.click("Review the changes")
 	b.sees("Publish version 3")
@@ -127,7 +127,13 @@ func TestUploadsAndRollbacksUndoNothingUnseen(t *testing.T) {
 	l.Publish(game.Replacing("Pebble", "Stone"))
 	b.click("Roll back")
 	b.sees("The rules have changed since version 3", "Cards: name changed in 1 row")
-	b.click("Show the newest versions", "Roll back", "Publish version 5")
+	b.click("Show the newest versions", "Roll back")
+	b.sees("No rewards in that time")
+	if moved := eval[float64](b, `{ const top = () => document.querySelector('[name=confirm]').getBoundingClientRect().top;
+		const loaded = top(); document.querySelector('dialog [aria-live]').replaceChildren(); loaded - top() }`); moved != 0 {
+		t.Errorf("the impact moves the confirmation by %v pixels when it arrives", moved)
+	}
+	b.click("Publish version 5")
 	b.sees("Version 5 is published", "Rollback to version 2")
 	l.Get("rules").Has("version", "5", "same_as", "2", "digest", l.Get("rules?version=2").Get("digest").Raw)
 }

@@ -10,9 +10,10 @@ import (
 func TestAnAdminDownloadsAPlayersDataAndErasesThem(t *testing.T) {
 	t.Parallel()
 	const name = "<b>Mallory</b>"
-	l := serve(t, ledgertest.SmallGame())
+	l := serve(t, ledgertest.SmallGame().With("freeze: {}"))
 	l.Send("register-player", `{"player":"mal","name":%q}`, name).OK()
 	l.Join("mal", "hub", "")
+	l.Order("freeze", "mal", "").OK()
 	l.Send("store-snapshot", `{"player":"mal","server":"hub","data":{"sword":9007199254740993}}`).OK()
 	b := browse(t, l.URL)
 	b.signIn(l.Key)
@@ -34,6 +35,6 @@ func TestAnAdminDownloadsAPlayersDataAndErasesThem(t *testing.T) {
 	b.click("Erase for good")
 	b.sees("mal is erased", "Earlier backups")
 	b.click("Close")
-	b.await(`!document.body.innerText.includes(%s)`, name)
+	b.await(`!document.body.innerText.includes($1)`, name)
 	l.Player("mal").Has("standing", `"erased"`, "name", "null")
 }

@@ -31,7 +31,7 @@ func TestAnAdminUploadsAJobResetsACounterAndWithdrawsRules(t *testing.T) {
 	b.sees("line 2: stars")
 	rows := "player,stars\n" + strings.Repeat("ann,2\n", 120) + "nobody,1\n"
 	upload(rows)
-	b.sees("241", "120 would be done, and 1 refused", "several rows")
+	b.sees("241", "120 would be done, and 1 refused", "several rows", "There is no player nobody.")
 	b.click("Grant 121 rows")
 	b.sees("Finished", "121 of 121, 1 refused", "unknown_player", "<b>outage</b>")
 	upload(rows)
@@ -52,7 +52,7 @@ func TestAnAdminUploadsAJobResetsACounterAndWithdrawsRules(t *testing.T) {
 
 	l.Send("publish-rules", `{"based_on":1,"edits":[{"path":"limits[weekly].max","value":"9"}],"effective_at":"2027-06-01T00:00:00Z"}`).OK()
 	b.visit("versions")
-	b.sees("Version 2 is waiting", "limits[weekly].max")
+	b.sees("Version 2 is waiting", "Limits › weekly › At most\t5\t9")
 	b.click("Withdraw", "Withdraw it")
 	b.sees("The waiting version is withdrawn.")
 	l.Get("rules/waiting").OK().Has("waiting", "null")

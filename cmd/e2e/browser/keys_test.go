@@ -10,7 +10,7 @@ import (
 )
 
 func TestStaffGetTheKeysAndButtonsOfTheirJobs(t *testing.T) {
-	l := serve(t, ledgertest.SmallGame())
+	l := serve(t, ledgertest.SmallGame().With("freeze: {}"))
 	l.Register("ann")
 	l.Win("ann", 1, "B")
 	b := browse(t, l.URL)
@@ -24,6 +24,11 @@ func TestStaffGetTheKeysAndButtonsOfTheirJobs(t *testing.T) {
 		return eval[string](b, `document.querySelector('dialog pre').textContent`)
 	}
 	b.visit("keys")
+	b.click("Create a key")
+	b.fill("name", "   ")
+	b.click("Review")
+	b.await(`document.querySelector('[name=name]:invalid')`)
+	b.click("Cancel")
 	sam := create("name", "Sam", "role", "support", "cap.stars", "50", "expires_at", "2027-02-01T10:00")
 	b.sees("Each day: 50", "until 1 Feb 2027", "by The root key", "No use known")
 	lee := create("name", "Lee", "role", "admin")
@@ -46,7 +51,7 @@ func TestStaffGetTheKeysAndButtonsOfTheirJobs(t *testing.T) {
 
 	const buttons = `[...document.querySelectorAll('main button, main a.button')].map((one) => one.innerText)
 		.filter((text) => ['Grant', 'Remove', 'Freeze', 'Ban', 'Void', 'Upload', 'Create a key', 'Revoke'].includes(text)).sort().join()`
-	for key, want := range map[string]string{sam: "Grant,Remove", l.NewKey("moderator").Key: "Freeze,Void", l.NewKey("designer").Key: "Upload"} {
+	for key, want := range map[string]string{sam: "Grant,Remove", l.NewKey("moderator").Key: "Ban,Freeze,Void", l.NewKey("designer").Key: "Upload"} {
 		b.click("Sign out")
 		b.sees("Sign in")
 		b.signIn(key)

@@ -109,7 +109,7 @@ func TestThePublicPagesSpeakTheBrowsersLanguage(t *testing.T) {
 		{"wiki", "Termina el 10 ene. 2027"}, {"rules", "1 día y 12 horas"}, {"odds", "50.00"}, {"packs", "Sobre de bienvenida"},
 		{"cards", "Muy rara"}, {"cards/4", "1,234.50"}, {"starter", "Cartas garantizadas"}, {"ladders?ladder=rated&player=ann", "Cerca de ann"},
 		{"check?draw=" + duel, "Este sorteo es correcto, en parte"}, {"check?seed=x&draw=" + pack, "no supera la comprobación"},
-		{"check?draw=none", "No existe el sorteo"}, {"ladders?season=x", "Eso no se puede mostrar"}, {"nowhere", "Esa página no existe"},
+		{"check?draw=duel-0", "No existe el sorteo"}, {"ladders?season=x", "Eso no se puede mostrar"}, {"nowhere", "Esa página no existe"},
 	}
 	for _, route := range eval[[]string](b, `import('/console/assets/main.js').then(({routes}) =>
 		routes.filter((route) => route[3] === 'public' && !route[0].endsWith('*')).map(([path]) => path))`) {
@@ -133,7 +133,7 @@ func TestThePublicPagesSpeakTheBrowsersLanguage(t *testing.T) {
 	b.load("/realms/main/cards/4")
 	b.sees("1234,50\u00a0Gold", "25,00")
 	b.signIn(l.Key)
-	b.sees("For players")
+	b.sees("FOR PLAYERS")
 	b.click("Rules and limits")
 	b.sees("Reglas y límites")
 	b.prefers("de")

@@ -47,7 +47,7 @@ func TestTheDemoOfAGameWithoutDuelsNeverSpeaksOfThem(t *testing.T) {
 		{"trades", "1.00\u00a0Gold"},
 		{"trades/" + trade.Get("trade").Str, "Confirmed"},
 		{"frozen", "Quits"},
-		{"versions/2", "exchanges[arena-entry]"},
+		{"versions/2", "Exchanges › arena-entry › Takes › Gold\t15.00\t12.00"},
 		{"edit?section=exchanges", "founders-bundle"},
 		{"log", "Show more"},
 		{"trace?player=" + trade.Get("sides.0.player").Str, "Traced"},
@@ -66,5 +66,6 @@ func TestTheDemoOfAGameWithoutDuelsNeverSpeaksOfThem(t *testing.T) {
 		}
 		section, _, _ := strings.Cut(strings.ReplaceAll(page[0], "?", "/"), "/")
 		b.look(fmt.Sprintf("cinder-%02d-%s", i, section))
+		b.accessible("the page " + page[0])
 	}
 }

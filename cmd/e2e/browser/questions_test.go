@@ -65,7 +65,7 @@ func TestStaffFindWhatTheyCameFor(t *testing.T) {
 	b.sees("pity counter\n"+pity.Get("count").Raw+" / 9", "Rare or better within "+pity.Get("within").Raw+" packs")
 	b.visit("players/p1?tab=collection")
 	b.fill("card", "#3")
-	b.await(`document.querySelector('main > :last-child tbody').innerText.split('#').length === 2`)
+	b.await(`document.querySelector('.panel:has([name=card]) tbody').innerText.split('#').length === 2`)
 
 	// A moderator sees what the freeze did to a wager, and the matches as they were.
 	b.click("Matches")

@@ -169,6 +169,7 @@ func TestThePagesFollowTheKey(t *testing.T) {
 	b.sees("— ")
 	b.fill("last", "2")
 	b.click("Download the log")
+	b.sees("The download has begun")
 	if log := eval[string](b, `fetch(saved.at(-1)).then((r) => r.text())`); log != l.Get("export?until=2").OK().Body {
 		t.Errorf("the download has %s", log)
 	}
@@ -239,6 +240,9 @@ func TestMarkupInUsersTextStaysText(t *testing.T) {
 		"players/ann?tab=collection", "players/ann?tab=duels", "players/ann?tab=matches", "players/ann?tab=freezes", "players/ann",
 	} {
 		b.visit(page)
+		if page == "versions/3" {
+			b.click("Cards: name changed in 1 row")
+		}
 		inert()
 	}
 	b.click("Release")

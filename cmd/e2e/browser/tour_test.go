@@ -34,17 +34,39 @@ func (b *tab) emulate(width int64, scheme string) {
 	}
 }
 
-// look checks that the page fits a desktop and a phone, and that its controls have names.
+// brokenWords lists the words of up to 16 letters that a table has split over two lines.
+const brokenWords = `{
+	const [broken, range] = [new Set(), new Range()];
+	for (const body of document.querySelectorAll('tbody')) {
+		const texts = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
+		for (let text; (text = texts.nextNode()); ) {
+			for (const {0: word, index} of text.data.matchAll(/(?<![^\s-])[\p{L}\d_.]{2,16}(?![^\s-])/gu)) {
+				range.setStart(text, index);
+				range.setEnd(text, index + word.length);
+				if (new Set([...range.getClientRects()].map(({top}) => top)).size > 1) broken.add(word);
+			}
+		}
+	}
+	[...broken].join()
+}`
+
+// look checks that the page fits a desktop and a phone with its words whole, and that its controls have names.
 func (b *tab) look(name string) {
 	b.Helper()
 	if nameless := eval[string](b, `[...document.querySelectorAll('input:not([type=hidden]), select, textarea, button, a')]
 		.filter((e) => !e.ariaLabel && !(e.labels?.[0] ?? e).textContent.trim()).map((e) => e.outerHTML).join()`); nameless != "" {
 		b.Errorf("%s has controls without a name: %s", name, nameless)
 	}
+	if eval[bool](b, `Boolean(document.querySelector('dialog'))`) {
+		b.accessible(name) // The tours open no dialog.
+	}
 	for _, width := range []int64{phone, desktop} {
 		b.emulate(width, "light")
 		if over := eval[int](b, `document.documentElement.scrollWidth - document.documentElement.clientWidth`); over > 0 {
 			b.Errorf("%s is %d pixels too wide for %d", name, over, width)
+		}
+		if broken := eval[string](b, brokenWords); broken != "" {
+			b.Errorf("%s breaks words in its tables at %d pixels: %s", name, width, broken)
 		}
 		if screenshots == "" {
 			continue
@@ -137,7 +159,9 @@ func TestTheDemoFillsEveryPage(t *testing.T) {
 	hook, _ := l.Webhook("https://hooks.invalid", `"topics":["rules"]`)
 	l.Publish(ledgertest.GameIn(t, sample.Files()).With("exchanges: [{id: gift, give: {stars: 1}}]"))
 	gift := l.Exchange(game.Champion(), "gift", "").OK().Get("result.receipt").Str
+	l.Send("start-job", `{"job":"outage","kind":"grant","reason":"r","steps":2,"digest":%q}`, strings.Repeat("0", 64)).OK()
 	pages := append(tour, [][2]string{
+		{"jobs/outage", "0 of 2"},
 		{"cards/13", "Who drops it"},
 		{"ladders?player=" + game.Champion(), "What counts now"},
 		{"receipts/" + gift, "Void"},

@@ -43,7 +43,10 @@ func TestAnAdminCreatesAWebhookAndMendsIt(t *testing.T) {
 	receiver.Status.Store(200)
 	b.click("Resume", "Review", "Send now")
 	receiver.Expect(granted)
-	l.AwaitWebhook(id, "through", granted.Get("position").Raw)
+	// The report may also pass over the commits that follow the grant.
+	ledgertest.Eventually(t, "the delivery is reported", func() bool {
+		return l.Get("webhooks").OK().Get("items.0.through").Int() >= granted.Get("position").Int()
+	})
 	b.visit("webhooks/" + id)
 	b.sees("Sending", "1 commit", "HTTP 410")
 	b.look("webhook")

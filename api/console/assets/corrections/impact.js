@@ -104,5 +104,5 @@ export function impactOf(body, { onresult } = {}) {
     onchange: (/** @type {Event} */ event) => load(Number(/** @type {HTMLSelectElement} */ (event.target).value)),
   });
   load(7);
-  return panel(['What it would have paid', choice], shown);
+  return h('div.growing', panel(['What it would have paid', choice], shown));
 }

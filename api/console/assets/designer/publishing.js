@@ -3,7 +3,7 @@
 // and is refused if someone else has published since the page was opened.
 
 import { impactOf } from '../corrections/impact.js';
-import { h } from '../dom.js';
+import { fill, h } from '../dom.js';
 import { exactTime, instantOf } from '../format.js';
 import { act } from '../parts/dialog.js';
 import { refusal } from '../parts/refusals.js';
@@ -55,6 +55,10 @@ export async function publish({ title, version, change, when, accepted }) {
   const body = { ...change, based_on: version, effective_at: at };
   const [checked, before] = await Promise.all([realm.api.post('rules/check', body), settingsOf(version)]);
   if (checked.change_count === 0) throw new Error(`that is the same as version ${version}, so there is nothing to publish`);
+  // The impact is at the end of a review that may be long.
+  const alarm = h('div.stack');
+  const onresult = (/** @type {{large: boolean}} */ { large }) =>
+    fill(alarm, large && notice('warn', 'This changes what players earn by a lot. See what it would have paid, below.'));
   act({
     title, wide: true, command: 'publish-rules', body: () => body, accepted, then: pageURL('versions'),
     confirm: at ? 'Schedule it' : `Publish version ${version + 1}`,
@@ -63,10 +67,11 @@ export async function publish({ title, version, change, when, accepted }) {
     review: () => [
       h('p', `It passes every check, and takes the place of version ${version} `, at ? ['at ', exactTime(at)] : 'at once',
         '. What is under way finishes under the version that it began with.'),
+      alarm,
       checked.notices?.map((/** @type {string} */ text) => notice('info', text)),
       checked.warnings?.map((/** @type {Warning} */ warning) => warned(warning, checked.settings)),
       differences(before, checked.settings, checked.tables ?? []),
-      impactOf(body),
+      impactOf(body, { onresult }),
     ],
   });
 }

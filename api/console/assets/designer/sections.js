@@ -4,7 +4,7 @@
 import { h } from '../dom.js';
 import { exactTime } from '../format.js';
 import { amount, cards, cost, currencies, currencyOf, oneCard, ownCurrencies, rarities, side, weights } from './goods.js';
-import { choice, isTime, json, lines, moment, span, tableFile, text, tick, ticks } from './values.js';
+import { choice, inDays, isTime, json, lines, moment, span, tableFile, text, tick, ticks } from './values.js';
 
 /**
  * @typedef {import('./setting.js').Setting} Setting
@@ -61,7 +61,7 @@ const packContents = [
  */
 function welcomeEnds({ until, grace }) {
   if (!isTime(until)) return 'Every account is offered the pack, with no end.';
-  const extra = grace && grace !== '0s' ? ['Those who were offered it can still open it for the grace of ', h('b', grace), ' after that.'] : 'There is no grace.';
+  const extra = grace && grace !== '0s' ? ['Those who were offered it can still open it for the grace of ', h('b', inDays(grace)), ' after that.'] : 'There is no grace.';
   return ['The offer ends at ', exactTime(until), '. ', extra];
 }
 

@@ -66,7 +66,7 @@ export const text = (key, label, hint) => ({ key, label, edit: (slot) => control
  * @param {Value} value
  * @returns {string}
  */
-function inDays(value) {
+export function inDays(value) {
   const [, hours, rest] = /^(\d+)h(.*)$/.exec(value) ?? [];
   if (!(Number(hours) >= 24)) return String(value);
   return `${Math.floor(Number(hours) / 24)}d${Number(hours) % 24 ? `${Number(hours) % 24}h` : ''}${rest}`;

@@ -1,22 +1,18 @@
 // @ts-check
 // Previewing and running a job's plan. The browser sends the steps, so closing the page pauses the job.
 
-import { path } from '../api.js';
+import { newKey, path } from '../api.js';
 import { realm } from '../realm.js';
+import { sendBatch, STEPS_AT_ONCE } from './batch.js';
 
 /** @import {API, Failure} from '../parts/types.js' */
+/** @import {Outcome} from './batch.js' */
 /** @typedef {{name: string, body: Record<string, any>, line?: number}} Step */
 /** @typedef {{job: string, kind: string, reason: string, source: string, digest: string, steps: Step[]}} Plan */
 /** @typedef {{job: string, reason: string, digest: string, status: string, steps: number, done: number, refused: number}} Progress */
-/** @typedef {{status: number, body: any}} Outcome */
 
-/** Other commands wait behind a batch, so it is short. */
-const STEPS_AT_ONCE = 100;
 /** The refusals that mean that somebody else has moved the job on. */
 const OUT_OF_TURN = ['wrong_step', 'job_over', 'unknown_job'];
-
-// randomUUID is missing on plain HTTP.
-const newKey = () => `job-${crypto.getRandomValues(new BigUint64Array(2)).join('-')}`;
 
 /**
  * Returns how far a plan's job has got, or undefined if it has not been started.
@@ -59,11 +55,7 @@ export async function previewJob(plan, done, each, signal) {
  * @returns {Promise<Progress>}
  */
 async function takeSteps(api, plan, job) {
-  const commands = plan.steps.slice(job.done, job.done + STEPS_AT_ONCE).map(({ name, body }, i) => ({
-    name, key: newKey(), body: { reason: job.reason, ...body, job: job.job, step: job.done + i + 1 },
-  }));
-  /** @type {{results: Outcome[]}} */
-  const { results } = await api.post('commands', { commands });
+  const results = await sendBatch(api, job, (i) => ({ name: plan.steps[i].name, body: { reason: job.reason, ...plan.steps[i].body } }));
   const stopped = results.find(({ body }) => !body.position || OUT_OF_TURN.includes(body.code));
   if (stopped) {
     const now = await api.read(path`jobs/${job.job}`);

@@ -6,6 +6,7 @@ import { fill, h } from '../dom.js';
 import { count, goods, number, words } from '../format.js';
 import { previewJob, progressOf, runJob } from '../jobs/run.js';
 import { reasonField } from '../parts/dialog.js';
+import { inWords } from '../parts/refusals.js';
 import { go, link, pageURL, realm } from '../realm.js';
 import { button, facts, failure, field, form, heading, notice, panel, table } from '../ui.js';
 import { progress } from './jobs.js';
@@ -73,7 +74,7 @@ function inAll({ amounts = {}, cards }) {
 }
 
 /** @type {Column<Refused>[]} */
-const refusedColumns = [['Line', (r) => r.line, 'number'], ['Would be refused', (r) => h('bdi', r.detail), 'text']];
+const refusedColumns = [['Line', (r) => r.line, 'number'], ['Would be refused', (r) => inWords(r.detail), 'text']];
 
 /**
  * @param {BulkPlan} plan

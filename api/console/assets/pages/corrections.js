@@ -38,7 +38,7 @@ async function review({ paid_under, as_if, debt }) {
   return [
     h('p', `${titleOf(preview)}. Cards, wins and levels stay. The amounts may still change, as players go on playing.`),
     totalsOf(preview),
-    preview.largest.length > 0 && [h('h3', 'The largest differences'), table(playerColumns, preview.largest, { compact: true })],
+    preview.largest.length > 0 && [h('h3', 'The largest differences'), table(playerColumns, preview.largest)],
   ];
 }
 

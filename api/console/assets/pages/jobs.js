@@ -6,6 +6,7 @@ import { h } from '../dom.js';
 import { exactTime, number, time, words } from '../format.js';
 import { act, reasonField } from '../parts/dialog.js';
 import { list } from '../parts/list.js';
+import { inWords } from '../parts/refusals.js';
 import { who, whoAndWhy } from '../parts/who.js';
 import { commitLink, link, realm } from '../realm.js';
 import { bar, button, facts, heading, linkButton, notice, panel, tag } from '../ui.js';
@@ -53,7 +54,7 @@ const cancel = (open) => act({
 const refusalColumns = [
   ['Step', (s) => s.step, 'number'],
   ['Refusal', (s) => h('code', s.code)],
-  ['Why', (s) => h('bdi', s.detail), 'text'],
+  ['Why', (s) => inWords(s.detail), 'text'],
   ['Commit', (s) => commitLink(s.position)],
 ];
 

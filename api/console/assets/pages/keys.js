@@ -18,6 +18,9 @@ import { capOf, createKey } from './key-form.js';
  *   revoked_at: string | null, last_used_at: string | null, used_today?: Record<string, number>}} Key
  */
 
+/** @param {string} id */
+const isOwn = (id) => id === /** @type {{sender?: string}} */ (session).sender;
+
 /** @param {string[]} ids */
 const alsoEnding = (ids) => (ids.length
   ? [h('p', `This ends ${count(ids.length, 'key')} made from it:`), h('ul', ids.map((id) => h('li', who(id))))]
@@ -33,7 +36,7 @@ const revoke = (key) => act({
   review: (_body, { descendants }) => [
     h('p', 'A revoked key stops working at once, on every node, with its sessions and player tokens. This cannot be undone.'),
     descendants && alsoEnding(descendants),
-    [key.id, ...(descendants ?? [])].includes(session.sender) && notice('warn', 'This ends the key that you are signed in with.'),
+    [key.id, ...(descendants ?? [])].some(isOwn) && notice('warn', 'This ends the key that you are signed in with.'),
   ],
 });
 
@@ -63,7 +66,7 @@ export async function keys() {
   /** @type {import('../parts/types.js').Column<Key>[]} */
   const columns = [
     ['Name', (key) => [
-      h('b', h('bdi', key.name)), ' ', key.id === session.sender && badge('You', 'info'),
+      h('b', h('bdi', key.name)), ' ', isOwn(key.id) && badge('You', 'info'),
       h('small', link('log', h('code', key.id), { sender: key.id })),
     ]],
     ['May', powersOf, 'text'],

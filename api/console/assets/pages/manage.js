@@ -28,10 +28,3 @@ export async function arenas() {
     ], items, { none: ['No arenas', 'An admin adds one, with its two spawns, by the command set-arena.'] })),
   ];
 }
-
-/** Returns a function that shows who a sender is. Beyond the newest 1,000 keys, it shows the id alone. */
-export async function senders() {
-  const { items } = await realm.api.read('keys', { limit: 1000 }).catch(() => ({ items: [] }));
-  const names = new Map([['root', 'The root key'], ['ledger', 'The ledger'], ...items.map((key) => [key.id, key.name])]);
-  return (id) => h('bdi', { title: id }, names.get(id) ?? id);
-}

@@ -81,7 +81,7 @@ export async function playerPage({ id, query }) {
 
   return [
     heading(h('bdi', who.name ?? who.player), joined([h('code', who.player), h('span', 'Account since ', time(who.created_at)), online, who.awaiting_style && 'Has yet to choose a starter style'], ' · '),
-      !asOf && !who.closed && actions(who, cards.items), !asOf && eraseButton(who), !asOf && standingActions(who),
+      !asOf && !who.closed && actions(who, cards.items), !asOf && standingActions(who), !asOf && eraseButton(who),
       linkButton('log', 'Log', { player: who.player }), linkButton('trace', 'Trace', { player: who.player })),
     timeForm,
     asOf && notice('warn', h('strong', 'The past. '), 'This page is as of the end of ', time(asOf), '. ', backToNow),

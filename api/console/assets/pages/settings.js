@@ -12,7 +12,7 @@ import { same } from '../designer/tree.js';
 import { fill, h, joined } from '../dom.js';
 import { count } from '../format.js';
 import { go, link } from '../realm.js';
-import { button, form, heading, notice, panel, tabs } from '../ui.js';
+import { button, form, heading, linkButton, notice, panel, tabs } from '../ui.js';
 import { waitingRules } from '../waiting.js';
 
 /**
@@ -105,6 +105,24 @@ function discarding(draft) {
 }
 
 /**
+ * Tabs for the sections that the game has, and a folded list of the others.
+ * @param {Draft} draft
+ * @param {string} shown
+ * @param {Set<string>} touched
+ */
+function sectionMenu({ settings }, shown, touched) {
+  const used = sections.filter(({ key }) => key === shown || key in settings || touched.has(key));
+  const unused = sections.filter((section) => !used.includes(section));
+  const choices = [{ key: '', label: 'General' }, ...used].map(({ key, label }) =>
+    [key, [label, touched.has(key) && h('span.dot', { role: 'img', 'aria-label': 'changed' })]]);
+  return [
+    tabs('Sections', {}, 'section', shown, choices),
+    unused.length > 0 && h('details', h('summary', 'Add a section'),
+      h('div.row', unused.map(({ key, label }) => linkButton('edit', label, { section: key }, 'small')))),
+  ];
+}
+
+/**
  * @param {{query: Record<string, string>}} address
  * @returns {Promise<Content>}
  */
@@ -114,14 +132,12 @@ export async function edit({ query }) {
   const tally = h('span.muted', { role: 'status' });
   const trouble = h('div.stack.wide', faultList(draft));
   const submit = h('button.primary', 'Review the changes');
-  const menu = h('div.sections');
+  const menu = h('div.stack.sections');
   const discard = h('div');
   const recount = () => {
     const changes = changesOf(draft.base, draft.settings);
     const touched = new Set(changes.map(({ path }) => sectionOf(path)?.key ?? ''));
-    const choices = [{ key: '', label: 'General' }, ...sections].map(({ key, label }) =>
-      [key, [label, touched.has(key) && h('span.dot', { role: 'img', 'aria-label': 'changed' })]]);
-    fill(menu, tabs('Sections', {}, 'section', section?.key ?? '', choices));
+    fill(menu, sectionMenu(draft, section?.key ?? '', touched));
     fill(discard, changes.length > 0 && discarding(draft));
     tally.textContent = changes.length ? count(changes.length, 'change') : 'Nothing is changed yet';
     submit.disabled = same(draft.base, draft.settings);

@@ -48,7 +48,7 @@ export function create(all) {
       field('Name', 'name', { required: true, maxlength: 100, hint: 'Who or what it is for.' }),
       field('URL', 'url', { type: 'url', required: true, maxlength: 2000, hint: 'It is stored encrypted, and only its host is shown.' }),
       field('Format', 'format', { options: Object.entries(FORMATS) }),
-      h('div.stack', { role: 'group', 'aria-label': 'Topics' }, h('b', 'Topics'), h('div.row', all.map(topicBox))),
+      h('div.stack', { role: 'group', 'aria-label': 'Topics' }, h('b', 'Topics'), h('div.ticked', all.map(topicBox))),
       field('Show the receiver what an auditor sees', 'staff', { type: 'checkbox', hint: 'A topic for staff implies it.' }),
     ],
     body(values) {

@@ -1,6 +1,7 @@
 // @ts-check
 // The dialog behind every command: a form, a review, and one confirmation.
 
+import { newKey } from '../api.js';
 import { fill, h } from '../dom.js';
 import { go, realm } from '../realm.js';
 import { button, field, notice, toast } from '../ui.js';
@@ -30,9 +31,6 @@ import { settle, unsettle, unsettledNotices } from './unsettled.js';
 
 export const reasonField = () =>
   field('Reason', 'reason', { rows: 2, required: true, maxlength: 1000, hint: 'It stays in the log for ever.' });
-
-// randomUUID is missing on plain HTTP.
-const newKey = () => `console-${[...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16).padStart(8, '0')).join('')}`;
 
 /** @param {HTMLFormElement} form */
 const valuesOf = (form) => /** @type {Values} */ (Object.fromEntries(new FormData(form)));
@@ -161,7 +159,7 @@ class ActionDialog {
   #show(content, ...buttons) {
     const title = h('h2', { id: `${this.#id}-title`, tabindex: -1 }, this.action.title);
     fill(this.element, title, h('div.stack.body', { tabindex: 0 }, this.earlier, content), fill(this.trouble), h('footer', buttons));
-    (this.element.querySelector('input:not([type=hidden]), textarea, select') ?? title).focus();
+    (this.element.querySelector('form :is(input:not([type=hidden]), textarea, select)') ?? title).focus();
   }
 
   /** @param {boolean} busy */

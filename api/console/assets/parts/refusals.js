@@ -86,7 +86,9 @@ function rewrite(text, [first, ...later]) {
  * @returns {Content}
  */
 export function inWords(detail, form) {
-  const [first, ...rest] = detail.replace(/\.$/, '').split(/(; |, and )/).flatMap((clause) => rewrite(clause, rewritesFor(clause, form)));
+  // Advice to send some command is for a game server.
+  const said = detail.replace(/; send [a-z]+-[a-z][^;]*/g, '').replace(/\.$/, '');
+  const [first, ...rest] = said.split(/(; |, and )/).flatMap((clause) => rewrite(clause, rewritesFor(clause, form)));
   return [typeof first === 'string' ? sentence(first) : first, rest, '.'];
 }
 

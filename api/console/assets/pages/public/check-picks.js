@@ -38,7 +38,7 @@ function working(pick, name) {
     [t('pick.entry'), ({ id }) => name(id)],
     [t('term.weight'), ({ weight }) => weight, 'number'],
     [t('word.chance'), ({ weight }) => percent(weight, Number(pick.total)), 'number optional'],
-    [t('pick.takes'), ({ first, last }) => t('pick.range', { first, last }), 'number'],
+    [t('pick.takes'), ({ first, last }) => t('pick.range', { first, last }), 'number range'],
   ];
   return h('div.stack',
     facts(

@@ -8,7 +8,7 @@ import { followCounter } from '../../draw/counter.js';
 import { keptPromises } from '../../draw/packs.js';
 import { readReceipt, replay } from '../../draw/replay.js';
 import { checkTables } from '../../draw/tables.js';
-import { explain, goods, sentence } from '../../format.js';
+import { causeOf, explain, goods, sentence } from '../../format.js';
 import { realm } from '../../realm.js';
 import { rich, t } from '../../texts.js';
 import { facts, table } from '../../ui.js';
@@ -129,7 +129,7 @@ async function soundReceipt(draw, versions) {
 async function counterStep(receipt, own) {
   const versions = new Map();
   const { tone, text, packs, unanswered } = await followCounter(receipt, own, (draw) => soundReceipt(draw, versions).catch((error) => {
-    throw Object.assign(error, { message: explain(error) });
+    throw Object.assign(error, { message: causeOf(error) });
   }));
   /** @type {Column<EarlierPack>[]} */
   const columns = [
