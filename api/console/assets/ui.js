@@ -56,7 +56,10 @@ export function toast(...children) {
 const rowOf = (columns, item, marked) =>
   h('tr', { class: marked?.(item) && 'marked' }, columns.map(([title, cell, classes]) => {
     const value = cell(item);
-    return h('td', { class: classes, 'data-label': title }, typeof value === 'number' ? number(value) : value);
+    const shown = h('td', { class: classes, 'data-label': title }, typeof value === 'number' ? number(value) : value);
+    // Colour alone does not set a link off from words beside it.
+    if ([...shown.childNodes].some((node) => node instanceof Text && /\p{L}/u.test(node.data))) shown.classList.add('prose');
+    return shown;
   }));
 
 /** A table. Unless it is compact, a phone shows each row as a card. */

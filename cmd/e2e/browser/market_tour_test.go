@@ -54,7 +54,7 @@ func TestTheDemoOfAGameWithoutDuelsNeverSpeaksOfThem(t *testing.T) {
 		{"rules", "Founders bundle"},
 		{"packs", "Legendary, at the latest in pack 20"},
 		{"cards", "CM_040"},
-		{"cards/CM_031", "Craft legendary"},
+		{"cards/CM_031", "Craft epic\t400\u00a0Dust"},
 		{"wiki", "Where do I get a card?"},
 		{"check?draw=" + first(collector+"/purchases?limit=1000", `items.#(item=="ember").id`), "The pity counter follows"},
 	} {
