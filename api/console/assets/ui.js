@@ -57,8 +57,8 @@ const rowOf = (columns, item, marked) =>
   h('tr', { class: marked?.(item) && 'marked' }, columns.map(([title, cell, classes]) => {
     const value = cell(item);
     const shown = h('td', { class: classes, 'data-label': title }, typeof value === 'number' ? number(value) : value);
-    // Colour alone does not set a link off from words beside it.
-    if ([...shown.childNodes].some((node) => node instanceof Text && /\p{L}/u.test(node.data))) shown.classList.add('prose');
+    // Colour alone does not set a link off from text beside it.
+    if ([...shown.childNodes].some((node) => node instanceof Text && node.data.trim())) shown.classList.add('prose');
     return shown;
   }));
 

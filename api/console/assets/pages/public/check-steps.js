@@ -133,13 +133,13 @@ async function counterStep(receipt, own) {
   }));
   /** @type {Column<EarlierPack>[]} */
   const columns = [
-    [t('counter.earlier'), ({ draw }) => code(draw)],
+    [t('counter.earlier'), ({ draw }) => code(draw), 'text'],
     [t('counter.counter'), ({ count }) => count, 'number'],
     [t('packs.cards'), ({ cards }) => goods({ cards }, 15)],
     [t('counter.hit'), ({ hit }) => yesOrNo(hit)],
   ];
   const result = /** @type {const} */ ({ good: 'holds', bad: 'fails', warn: unanswered ? 'unchecked' : 'open' })[tone];
-  return step('step.counter', result, paragraph(text), packs.length > 0 && table(columns, packs, { compact: true }));
+  return step('step.counter', result, paragraph(text), packs.length > 0 && table(columns, packs));
 }
 
 /**
