@@ -47,14 +47,14 @@ func TestTheDemoOfAGameWithoutDuelsNeverSpeaksOfThem(t *testing.T) {
 		{"trades", "1.00\u00a0Gold"},
 		{"trades/" + trade.Get("trade").Str, "Confirmed"},
 		{"frozen", "Quits"},
-		{"versions/2", "exchanges[arena-entry]"},
+		{"versions/2", "Exchanges › arena-entry › Takes › Gold\t15.00\t12.00"},
 		{"edit?section=exchanges", "founders-bundle"},
 		{"log", "Show more"},
 		{"trace?player=" + trade.Get("sides.0.player").Str, "Traced"},
 		{"rules", "Founders bundle"},
 		{"packs", "Legendary, at the latest in pack 20"},
 		{"cards", "CM_040"},
-		{"cards/CM_031", "Craft legendary"},
+		{"cards/CM_031", "Craft epic\t400\u00a0Dust"},
 		{"wiki", "Where do I get a card?"},
 		{"check?draw=" + first(collector+"/purchases?limit=1000", `items.#(item=="ember").id`), "The pity counter follows"},
 	} {
@@ -66,5 +66,6 @@ func TestTheDemoOfAGameWithoutDuelsNeverSpeaksOfThem(t *testing.T) {
 		}
 		section, _, _ := strings.Cut(strings.ReplaceAll(page[0], "?", "/"), "/")
 		b.look(fmt.Sprintf("cinder-%02d-%s", i, section))
+		b.accessible("the page " + page[0])
 	}
 }
