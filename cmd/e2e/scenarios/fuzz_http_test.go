@@ -96,6 +96,8 @@ func lengthenLists(r *recorder) {
 		r.Send("import-player", `{"player":%q}`, old).OK()
 		r.Send("merge-player", `{"from":%q,"into":"ann","reason":"r"}`, old).OK()
 	}
+	r.Options.Webhooks = ledgertest.ToReceivers
+	r.Restart()
 	r.Send("resume-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
 	r.Send("test-webhook", `{"webhook":%q}`, r.samples["webhooks"]).OK()
 	r.AwaitWebhook(r.samples["webhooks"], "paused", `"gone"`)

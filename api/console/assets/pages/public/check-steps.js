@@ -8,7 +8,7 @@ import { followCounter } from '../../draw/counter.js';
 import { keptPromises } from '../../draw/packs.js';
 import { readReceipt, replay } from '../../draw/replay.js';
 import { checkTables } from '../../draw/tables.js';
-import { explain, goods, sentence } from '../../format.js';
+import { causeOf, explain, goods, sentence } from '../../format.js';
 import { realm } from '../../realm.js';
 import { rich, t } from '../../texts.js';
 import { facts, table } from '../../ui.js';
@@ -129,17 +129,17 @@ async function soundReceipt(draw, versions) {
 async function counterStep(receipt, own) {
   const versions = new Map();
   const { tone, text, packs, unanswered } = await followCounter(receipt, own, (draw) => soundReceipt(draw, versions).catch((error) => {
-    throw Object.assign(error, { message: explain(error) });
+    throw Object.assign(error, { message: causeOf(error) });
   }));
   /** @type {Column<EarlierPack>[]} */
   const columns = [
-    [t('counter.earlier'), ({ draw }) => code(draw)],
+    [t('counter.earlier'), ({ draw }) => code(draw), 'text'],
     [t('counter.counter'), ({ count }) => count, 'number'],
     [t('packs.cards'), ({ cards }) => goods({ cards }, 15)],
     [t('counter.hit'), ({ hit }) => yesOrNo(hit)],
   ];
   const result = /** @type {const} */ ({ good: 'holds', bad: 'fails', warn: unanswered ? 'unchecked' : 'open' })[tone];
-  return step('step.counter', result, paragraph(text), packs.length > 0 && table(columns, packs, { compact: true }));
+  return step('step.counter', result, paragraph(text), packs.length > 0 && table(columns, packs));
 }
 
 /**
