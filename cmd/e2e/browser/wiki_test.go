@@ -155,6 +155,9 @@ func findOnesPlace(b *tab, l *ledgertest.Node) {
 	for _, unranked := range []string{"Secret", "p3", ".."} {
 		b.visit("ladders?season=2027-01&player=" + unranked)
 		b.sees("Not on this ladder")
-		b.lacks("Secret Nowak")
+		b.lacks("Secret Nowak", "There is such a player")
 	}
+	l.Beat("p1", "p2", `,"mode":"rated"`)
+	b.visit("ladders?season=2027-02&player=lukasz")
+	b.sees("Not on this ladder", "There is such a player on rated.")
 }

@@ -2,8 +2,8 @@
 // What recent play would have paid under a rule set that is being reviewed.
 
 import { fill, h } from '../dom.js';
-import { amountOf, count, number, sentence, time, words } from '../format.js';
-import { currency } from '../realm.js';
+import { amountOf, count, limitTitle, number, sentence, time, words } from '../format.js';
+import { currency, realm } from '../realm.js';
 import { badge, empty, failure, field, notice, panel, table } from '../ui.js';
 import { postUntilRead, sourceName } from './reading.js';
 
@@ -29,6 +29,12 @@ const DAYS = [1, 7, 30];
 
 /** @param {boolean} [large] */
 const flag = (large) => large && [' ', badge('Large change', 'warn')];
+
+/** @param {string} id A limit that only the new rules have keeps its id. */
+function limitName(id) {
+  const limit = realm.rules.limits?.find((one) => one.id === id);
+  return h('bdi', limit ? limitTitle(limit) : id);
+}
 
 /** @param {Impact['currencies'][number]} flows */
 function currencyTable(flows) {
@@ -67,7 +73,7 @@ function drawn(impact) {
     impact.large && notice('warn', h('strong', 'This is a large change.'), h('ul', impact.warnings.map((warning) => h('li', sentence(warning))))),
     h('p', `${count(impact.rewards, 'reward')} of ${count(impact.players, 'player')} since `, time(impact.from), '. ', impact.caveat),
     impact.currencies.map(currencyTable),
-    beforeAndAfter('Players who reach a limit', (row) => h('bdi', row.limit), impact.limits),
+    beforeAndAfter('Players who reach a limit', (row) => limitName(row.limit), impact.limits),
     beforeAndAfter('Expected cards', (row) => [words(row.rarity), flag(row.large)], impact.cards),
   ];
 }

@@ -98,7 +98,7 @@ export async function playerPage({ id, query }) {
         chart('line', balances.items, [{ key: 'amount', label: 'At the day’s end', colour: 'gold', decimals: charted.decimals }],
           [balances.items.length ? `No ${charted.name.toLowerCase()} in these days` : 'Too far back to chart']),
         balances.cut_short && h('small', `This player has too many movements to chart more than ${count(balances.items.length, 'day')}.`)),
-      panel(['Limits', !asOf && resetButton(who)], meters.length ? h('div.meters', meters) : empty(asOf && realm.rules.exchanges ? 'No limits to show for the past' : 'The rule set has no limits'))),
+      panel(['Limits', !asOf && !who.closed && resetButton(who)], meters.length ? h('div.meters', meters) : empty(asOf && realm.rules.exchanges ? 'No limits to show for the past' : 'The rule set has no limits'))),
     ladders,
     modes && modes.items.length > 1 && panel('By mode', table(modeColumns, modes.items, { compact: true })),
     panel(null,

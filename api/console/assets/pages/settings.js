@@ -10,7 +10,7 @@ import { general, sections } from '../designer/sections.js';
 import { memberSlot } from '../designer/setting.js';
 import { same } from '../designer/tree.js';
 import { fill, h, joined } from '../dom.js';
-import { count } from '../format.js';
+import { count, zonedTime } from '../format.js';
 import { go, link } from '../realm.js';
 import { button, form, heading, linkButton, notice, panel, tabs } from '../ui.js';
 import { waitingRules } from '../waiting.js';
@@ -36,13 +36,19 @@ function faultOf({ file, message }) {
 }
 
 /**
+ * Shows a text's times as the forms have them.
+ * @param {string} text
+ */
+const inZone = (text) => text.split(/(\d{4}-\d\d-\d\dT[\d:.]+Z)/).map((part, i) => (i % 2 ? zonedTime(part) : part));
+
+/**
  * @param {Draft} draft
  * @returns {Content}
  */
 function faultList({ faults, settings }) {
   if (!faults?.length) return null;
   const line = (/** @type {Fault} */ { path, message }) =>
-    h('p', path && [link('edit', trail(labelsOf(path, settings)), { section: sectionOf(path)?.key }), ': '], message);
+    h('p', path && [link('edit', trail(labelsOf(path, settings)), { section: sectionOf(path)?.key }), ': '], inZone(message));
   return notice('bad', h('strong', `${count(faults.length, 'fault')} at the last check. `), 'Nothing was published.', faults.map(line));
 }
 

@@ -317,6 +317,7 @@ export default {
   'ladders.many': 'More players match than are listed. Choose yours, or type more of the name.',
   'ladders.notOn': 'Not on this ladder',
   'ladders.nobodyCalled': 'Nobody who is ranked in this season has the name or id “{name}”.',
+  'ladders.elsewhere': 'There is such a player on {ladders}.',
   'ladders.unranked': 'Not ranked yet',
   'ladders.provisional': 'This player has {played} of the {needed} counted matches that a place needs.',
   'ladders.empty': 'Nobody is ranked yet',

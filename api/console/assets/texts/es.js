@@ -327,6 +327,7 @@ export default {
   'ladders.many': 'Coinciden más jugadores de los que se muestran. Elige el tuyo o escribe más del nombre.',
   'ladders.notOn': 'No está en esta clasificación',
   'ladders.nobodyCalled': 'Nadie con puesto en esta temporada tiene el nombre o id «{name}».',
+  'ladders.elsewhere': 'Sí hay alguien así en {ladders}.',
   'ladders.unranked': 'Aún sin puesto',
   'ladders.provisional': 'Este jugador lleva {played} de las {needed} partidas válidas que hacen falta para tener puesto.',
   'ladders.empty': 'Nadie tiene puesto todavía',

@@ -2,7 +2,7 @@
 // One season of a ladder, and a player's place on it.
 
 import { mayEnter, path } from '../../api.js';
-import { h } from '../../dom.js';
+import { h, joined } from '../../dom.js';
 import { endOfMinute, explain, zonedTime } from '../../format.js';
 import { combobox, MAX_SUGGESTED } from '../../parts/combobox.js';
 import { list } from '../../parts/list.js';
@@ -66,6 +66,20 @@ async function placeOf({ ladder, season }, id) {
 }
 
 /**
+ * Links to the other ladders on which a player is found in the same season.
+ * @param {LadderPage} board
+ * @param {Values} query
+ * @param {string} wanted
+ * @returns {Promise<Content>}
+ */
+async function otherLadders(board, query, wanted) {
+  const others = (realm.rules.ladders ?? []).filter(({ id }) => id !== board.ladder).map(({ id }) => ({ ...board, ladder: id }));
+  const found = await Promise.all(others.map(async (other) => (await placeOf(other, wanted)) ?? (await search(other, wanted)).items[0]));
+  const links = others.filter((_, i) => found[i]).map(({ ladder }) => link('ladders', ladder, { ...query, ladder }));
+  return links.length > 0 && notice('info', rich('ladders.elsewhere', { ladders: h('span', joined(links)) }));
+}
+
+/**
  * Finds a player by id, or else by name. Several players of the name are offered as a choice.
  * @param {LadderPage} board
  * @param {Values} query
@@ -82,7 +96,10 @@ async function findPlace(board, query, wanted) {
     }
     near = items[0] && (await placeOf(board, items[0].player));
   }
-  if (!near) return { name: wanted, content: empty(t('ladders.notOn'), t('ladders.nobodyCalled', { name: wanted })) };
+  if (!near) {
+    const missing = empty(t('ladders.notOn'), t('ladders.nobodyCalled', { name: wanted }));
+    return { name: wanted, content: [missing, await otherLadders(board, query, wanted)] };
+  }
   const { provisional, rank, items, min_matches: needed } = near;
   if (provisional) {
     const played = provisional.wins + provisional.losses + (provisional.draws ?? 0);
