@@ -35,7 +35,9 @@ func (p *AsOfParams) locate(ctx context.Context, log logsearch.StoredLog, head i
 		p.cut = projections.Cut{At: entry.At, Position: p.AsOfPosition}
 		return err
 	case p.AsOf != nil:
-		p.cut = projections.CutAt(*p.AsOf)
+		beyond, err := logsearch.FirstFrom(ctx, log, 1, head, *p.AsOf+1)
+		p.cut = projections.Cut{At: min(*p.AsOf, calendar.Last), Position: beyond - 1}
+		return err
 	default:
 		p.cut = projections.Present
 	}

@@ -1,10 +1,13 @@
 package api
 
 import (
+	"context"
+
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/player"
 	"starledger/projections"
 	"starledger/projections/bans"
+	"starledger/projections/logsearch"
 	"starledger/projections/matches"
 	"starledger/projections/players"
 )
@@ -14,6 +17,20 @@ type voidPlanParams struct {
 	From           *calendar.Instant `json:"from,omitzero" doc:"Only the matches that ended at this time or later."`
 	To             *calendar.Instant `json:"to,omitzero" doc:"Only those that ended before this time."`
 	TakeWhatIsLeft bool              `json:"take_what_is_left,omitzero" doc:"Void a match even if its winnings are gone."`
+
+	period projections.Period
+}
+
+func (p *voidPlanParams) locate(ctx context.Context, log logsearch.StoredLog, head int64) (err error) {
+	p.period = projections.Period{From: p.From, To: p.To, FromPosition: 1}
+	if p.From != nil {
+		p.period.FromPosition, err = logsearch.FirstFrom(ctx, log, 1, head, *p.From)
+	}
+	if p.To != nil && err == nil {
+		// The times leave this commit out again.
+		p.period.ToPosition, err = logsearch.FirstFrom(ctx, log, p.period.FromPosition, head, *p.To)
+	}
+	return err
 }
 
 var standingReads = []*read{
@@ -42,6 +59,6 @@ var standingReads = []*read{
 		id: "plan-match-voids", path: "/players/:player/void-plan", audience: staff,
 		summary: "The steps of a job that voids all of a player's matches in a period",
 	}, func(p *voidPlanParams, v *viewer) (matches.VoidPlan, error) {
-		return matches.PlanVoids(v.Reader, p.Player, projections.Period{From: p.From, To: p.To}, p.TakeWhatIsLeft)
+		return matches.PlanVoids(v.Reader, p.Player, p.period, p.TakeWhatIsLeft)
 	}),
 }

@@ -26,6 +26,9 @@ type Batch struct {
 	// GatherFor lets a view whose batches are costly ask for larger ones. It is how
 	// long commits may then pile up while no reader waits for them.
 	GatherFor time.Duration
+	// MayDefer is true while a rebuild has more batches to come, and nobody reads its tables. A view may then
+	// keep rows that change often in memory, if no fold reads them, and write them with a batch that may not.
+	MayDefer bool
 
 	commits  []*commit.Commit
 	tx       Tx
@@ -64,14 +67,11 @@ func fitBatch(commits []*commit.Commit) []*commit.Commit {
 func (b *Batch) fold(views []View) error {
 	b.Next.Mark = b.commits[len(b.commits)-1].Mark()
 	for _, view := range views {
-		if view.Fold != nil {
-			view.Fold(b)
+		if view.Fold == nil {
+			continue
 		}
-		for _, g := range b.gathered {
-			b.Flush(g.table)
-		}
-		if b.err != nil {
-			return b.err
+		if err := b.run(view.Fold); err != nil {
+			return err
 		}
 	}
 	for _, table := range b.scrubbed {
@@ -80,6 +80,15 @@ func (b *Batch) fold(views []View) error {
 		}
 	}
 	return writeProgress(b.ctx, b.tx, b.Next)
+}
+
+// run calls a fold or a fill, and writes the rows that it has gathered.
+func (b *Batch) run(fold func(*Batch)) error {
+	fold(b)
+	for _, g := range b.gathered {
+		b.Flush(g.table)
+	}
+	return b.err
 }
 
 // Events yields each event with its commit, in order.

@@ -24,7 +24,7 @@ func TestATraceSaysWhichBoundCutItShort(t *testing.T) { synctest.Test(t, traceAt
 func TestAStatementThatIsTooLongIsRefusedAndNotCut(t *testing.T) {
 	synctest.Test(t, statementAtItsBound)
 }
-func TestAStarHistorySaysWhenItIsCutShort(t *testing.T) { synctest.Test(t, starHistoryAtItsBound) }
+func TestAStarHistorySkipsOverBusyDays(t *testing.T) { synctest.Test(t, starHistoryOfBusyDays) }
 
 func (h *history) commit(events ...commit.Event) int64 { return h.commitAt(0, events...) }
 
@@ -103,26 +103,27 @@ func statementAtItsBound(t *testing.T) {
 	}
 }
 
-func starHistoryAtItsBound(t *testing.T) {
-	const day, grants = 24 * 3600 * 1000, balances.MaxChartedMovements / 2
+func starHistoryOfBusyDays(t *testing.T) {
+	const day = 24 * 3600 * 1000
 	h := &history{}
 	h.grow(1)
 	p := project(t, must(sqlite.OpenViews(t.TempDir())), h)
-	for range grants {
-		h.commitAt(day, &ledger.Moved{From: ledger.Rewards, To: "ann", Stars: 1, Cards: []ruleset.CardID{1}})
+	var want []balances.DayBalance
+	var stars int64
+	for i, grants := range []int{0, 3, 1500, 0, 1, 512, 700, 2} {
+		at := calendar.Instant(i * day)
+		for range grants {
+			h.commitAt(at, &ledger.Moved{From: ledger.Rewards, To: "ann", Stars: 1, Cards: []ruleset.CardID{1}})
+			stars++
+		}
+		want = append(want, balances.DayBalance{Day: calendar.Zone("UTC").DayName(at), Stars: stars})
 	}
-	head := h.commitAt(2*day, &ledger.Moved{From: ledger.Rewards, To: "ann", Stars: 1})
-	lastDays := func(count int) balances.StarHistory {
-		return must(readAt(t, p, head, func(r *projections.Reader) (balances.StarHistory, error) {
-			history, err := balances.HistoryOf(r, "ann", ruleset.StarsID, count, 2*day, projections.Present)
-			return history.AsStars(), err
-		}))
-	}
-	want := []balances.DayBalance{{Day: "1970-01-02", Stars: grants}, {Day: "1970-01-03", Stars: grants + 1}}
-	if got := lastDays(30); !got.CutShort || !slices.Equal(got.Items, want) {
-		t.Errorf("30 days are %+v", got)
-	}
-	if got := lastDays(1); got.CutShort || !slices.Equal(got.Items, want[1:]) {
-		t.Errorf("one day is %+v", got)
+	for count := 1; count <= len(want); count++ {
+		got := must(readAt(t, p, h.Position(), func(r *projections.Reader) (balances.History, error) {
+			return balances.HistoryOf(r, "ann", ruleset.StarsID, count, 7*day, projections.Present)
+		})).AsStars()
+		if got.CutShort || !slices.Equal(got.Items, want[len(want)-count:]) {
+			t.Errorf("%d days are %+v", count, got)
+		}
 	}
 }

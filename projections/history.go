@@ -3,12 +3,14 @@ package projections
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 
 	"starledger/aggregates/kernel/calendar"
 )
 
 // Cut is a point in a realm's history. A commit is within it if neither its time
-// nor its position is later.
+// nor its position is later. The tables are ordered by position, so a read is quick
+// only if Position is that of the last commit within the cut.
 type Cut struct {
 	At       calendar.Instant
 	Position int64
@@ -16,9 +18,6 @@ type Cut struct {
 
 // Present takes in every commit, even one that was stamped after a read's now.
 var Present = Cut{At: calendar.Last, Position: math.MaxInt64}
-
-// CutAt returns the cut at the end of an instant.
-func CutAt(at calendar.Instant) Cut { return Cut{At: min(at, calendar.Last), Position: math.MaxInt64} }
 
 // Includes reports whether a commit is within the cut.
 func (c Cut) Includes(at calendar.Instant, position int64) bool {
@@ -75,4 +74,12 @@ func Bisect(first, last int64, meets func(int64) (bool, error)) (int64, error) {
 		}
 	}
 	return first, nil
+}
+
+// Sampled picks one of each so many numbers in a row, as if at random, and always the same one. A
+// view keeps a checkpoint of some sums at the positions or ids that are picked, and a read then
+// adds up only the rows beside one. That needs no counter, which every commit would write.
+func Sampled(number int64, oneIn uint64) bool {
+	n := uint64(number)
+	return n%oneIn == rand.NewPCG(n/oneIn, 0).Uint64()%oneIn
 }

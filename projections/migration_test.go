@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"starledger/infra/sqlite"
 	"starledger/infra/storetest/pgtest"
 	"starledger/projections"
-	"starledger/projections/all"
 )
 
 func queryTexts(t *testing.T, q projections.Querier, query string) (found []string) {
@@ -51,16 +49,7 @@ func releasedRows(t *testing.T) (inserts []string) {
 func TestTheFirstReleasesViewsAreMigratedOnPostgreSQL(t *testing.T) {
 	server := pgtest.Start(t)
 	url := server.NewDatabase(t)
-	var firstVersion []projections.View
-	for _, view := range all.Views {
-		firstVersion = append(firstVersion, projections.View{Migrations: projections.Migrations{1: view.Migrations[1]}})
-	}
-	store := must(postgres.OpenViews(url))
-	views := projections.New(store, slog.New(slog.DiscardHandler), firstVersion)
-	empty := &history{}
-	must(0, views.Add(empty))
-	must(0, errors.Join(views.Realm("main").Await(t.Context(), empty.grow(1)), views.Close()))
-	admin(t, store, func(tx projections.Tx) error {
+	admin(t, firstVersionOf(t, must(postgres.OpenViews(url))), func(tx projections.Tx) error {
 		for _, statement := range slices.Concat(
 			[]string{`delete from progress`}, releasedRows(t), []string{`update progress set generation = 'released'`},
 		) {

@@ -35,6 +35,8 @@ const (
 	MaxWait = 5 * time.Second
 	// writeTimeout is the longest that one transaction may take.
 	writeTimeout = 30 * time.Second
+	// longWriteTimeout is the same for one that goes through whole tables, as a migration does.
+	longWriteTimeout = time.Hour
 )
 
 // Projector keeps the views of one realm, and answers reads from them.
@@ -54,6 +56,10 @@ type Projector struct {
 	inDoubt atomic.Bool
 	// rebuild is the latest rebuild on this node, or nil.
 	rebuild atomic.Pointer[Rebuild]
+	// pace is nil unless that rebuild is holding commands back.
+	pace atomic.Pointer[pace]
+	// writeTimeout is longer for a rebuild, whose transactions keep nobody waiting.
+	writeTimeout time.Duration
 
 	// These belong to the projector's goroutine. While migrated is true, known
 	// is what the store last showed.
@@ -63,6 +69,8 @@ type Projector struct {
 	gatherFor time.Duration
 	// batchCommits is the most commits that the next transaction takes.
 	batchCommits int
+	// deferUntil is the position before which a rebuild's batches may defer rows.
+	deferUntil int64
 }
 
 // status is what the projector last found.
@@ -77,7 +85,7 @@ type status struct {
 func newProjector(source Source, db Database, views []View, store string, logger *slog.Logger) *Projector {
 	p := &Projector{
 		source: source, db: db, store: store, logger: logger, views: views, schema: schemaOf(views),
-		wanted: make(chan struct{}, 1), batchCommits: maxBatchCommits,
+		wanted: make(chan struct{}, 1), batchCommits: maxBatchCommits, writeTimeout: writeTimeout,
 	}
 	p.status.Store(&status{position: -1, replaced: make(chan struct{})})
 	return p
@@ -183,7 +191,7 @@ func (p *Projector) catchUp(ctx context.Context) error {
 			p.logger.Warn("the views are from another log, or the log was restored; rebuilding them",
 				"reached", p.known.Mark.Position)
 			p.publish(-1, nil)
-			if err := p.write(ctx, p.db, p.discard); err != nil {
+			if err := p.discard(ctx); err != nil {
 				return err
 			}
 			continue
@@ -210,7 +218,11 @@ func (p *Projector) catchUp(ctx context.Context) error {
 // node may have moved the views on, and a crash of the store may have set them back.
 func (p *Projector) look(ctx context.Context, target int64) error {
 	if !p.migrated {
-		err := p.write(ctx, p.db, p.schema.migrate)
+		err := p.write(ctx, p.db, p.schema.open)
+		if err == nil && p.known.version < len(p.schema) {
+			p.logger.Info("migrating the views", "from", p.known.version, "to", len(p.schema))
+			err = p.writeWithin(ctx, longWriteTimeout, p.db, p.schema.migrate)
+		}
 		p.migrated = err == nil
 		return err
 	}

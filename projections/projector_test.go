@@ -188,7 +188,7 @@ func TestAReadNeverSeesViewsThatWentBack(t *testing.T) {
 		position := h.grow(100)
 		must(readStars(t.Context(), p, position))
 		admin(t, open(), func(tx projections.Tx) (err error) {
-			for _, table := range []string{"players", "accounts", "holdings", "movements", "rule_sets", "flows"} {
+			for _, table := range []string{"players", "accounts", "holdings", "movements", "book_checkpoints", "rule_sets", "flows"} {
 				err = errors.Join(err, tx.Exec(t.Context(), "delete from "+table))
 			}
 			const reset = "update progress set position = 0, movements = 0, hash = $1"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	"starledger/aggregates/kernel/commit"
@@ -25,6 +25,7 @@ var (
 	ErrCannotPromote = errors.New("the old tables cannot be replaced")
 
 	errSuperseded = errors.New("another node has started a rebuild of the same views, which takes the place of this one")
+	errWentBack   = errors.New("the store has lost some of the rebuild's writes")
 )
 
 // RebuildState says whether a rebuild has ended, and how.
@@ -66,22 +67,24 @@ func (v *Views) Rebuild(realm string) Rebuild {
 	v.tasks.Go(func() {
 		v.rebuilding <- struct{}{}
 		defer func() { <-v.rebuilding }()
-		r := rebuilder{live: p, filler: newProjector(p.source, nil, p.views, p.store, p.logger), status: started}
+		r := rebuilder{live: p, status: started}
 		r.run(v.ctx)
 	})
 	return started
 }
 
-// rebuilder is one run of a rebuild. The live projector needs no word of the
-// switch: on every node, it finds the new generation with its next transaction.
+// rebuilder is one run of a rebuild. On every node, the live
+// projector finds the new generation with its next transaction.
 type rebuilder struct {
 	live *Projector
-	// filler folds commits into the shadow. Its own loop never runs.
+	// filler folds commits into the shadow. Its own loop never runs. It is nil until the shadow has empty tables.
 	filler *Projector
 	shadow Shadow
 	// generation is that of the tables that this run made.
 	generation string
-	status     Rebuild
+	// indexes are those of the old tables, as they were when the shadow was last given them.
+	indexes []Index
+	status  Rebuild
 }
 
 func (r *rebuilder) run(ctx context.Context) {
@@ -94,6 +97,7 @@ func (r *rebuilder) run(ctx context.Context) {
 		logger.Error("the rebuild failed; the old views stay in use", causeOf(err)...)
 	} else {
 		r.status.State = RebuildDone
+		r.live.wake() // The new tables may lack the last commits.
 		logger.Info("the views are rebuilt", "position", r.status.Position, "took", time.Since(began).Round(time.Millisecond))
 	}
 	r.live.rebuild.Store(&r.status)
@@ -113,10 +117,14 @@ func (r *rebuilder) rebuild(ctx context.Context) (err error) {
 	}()
 	for failures := 0; ; {
 		var done bool
+		before := r.status.Position
 		err := recovered(func() (err error) {
 			done, err = r.step(ctx)
 			return err
 		})
+		if r.status.Position > before {
+			failures = 0
+		}
 		_, damaged := errors.AsType[*commit.DamageError](err)
 		lasting := damaged || isPanic(err) ||
 			errors.Is(err, commit.ErrDiverged) || errors.Is(err, errSuperseded) || errors.Is(err, ErrCannotPromote)
@@ -124,10 +132,12 @@ func (r *rebuilder) rebuild(ctx context.Context) (err error) {
 		case done:
 			return nil
 		case err == nil:
-			failures = 0
 			continue
 		case lasting || failures+1 == maxRebuildFailures:
 			return err
+		case errors.Is(err, errWentBack):
+			// The rows that were deferred cannot be told from those that were written.
+			r.filler = nil
 		}
 		failures++
 		select {
@@ -138,41 +148,87 @@ func (r *rebuilder) rebuild(ctx context.Context) (err error) {
 	}
 }
 
-// step writes one batch, and switches over if the shadow then lacks only what
-// was committed meanwhile, and little of that.
+// step catches up with the log. It then gives the shadow the indexes that it lacks, which
+// may take long, or else switches over.
 func (r *rebuilder) step(ctx context.Context) (done bool, err error) {
-	f := r.filler
-	if r.generation == "" {
+	if r.filler == nil {
+		f := newProjector(r.live.source, nil, r.live.views, r.live.store, r.live.logger)
+		f.writeTimeout = longWriteTimeout
 		if err := f.write(ctx, r.shadow, f.schema.startOver); err != nil {
 			return false, err
 		}
+		r.filler = f
+		r.indexes = nil
 		r.generation = f.known.generation
 	}
-	target := f.source.Position()
-	commits, err := f.source.Since(ctx, f.known.Mark, f.batchCommits)
+	if err := r.catchUp(ctx); err != nil {
+		return false, err
+	}
+	indexes, err := r.live.indexes(ctx)
 	if err != nil {
-		return false, fmt.Errorf("%w: %w", errSource, err)
+		return false, err
 	}
-	if len(commits) > 0 {
-		if err := f.writeBatch(ctx, r, commits); err != nil {
-			return false, err
+	if !slices.Equal(indexes, r.indexes) {
+		err := r.Write(ctx, func(tx Tx) error { return addIndexes(ctx, tx, indexes) })
+		if err == nil {
+			r.indexes = indexes
 		}
-	}
-	r.status.Position = f.known.Mark.Position
-	r.status.Head = f.source.Position()
-	r.live.rebuild.Store(new(r.status))
-	if r.status.Position < target || r.status.Head-r.status.Position >= int64(f.batchCommits) {
-		return false, nil
+		return false, err
 	}
 	err = r.promote(ctx)
 	return err == nil, err
 }
 
+// catchUp fills the shadow until it lacks less than a batch. Commands run freely while it folds what
+// the log has now. Then the log may grow only half as fast as the shadow, so that this ends under any load.
+func (r *rebuilder) catchUp(ctx context.Context) error {
+	source, known := r.live.source, &r.filler.known.Mark
+	if err := r.fill(ctx, func() {}); err != nil {
+		return err
+	}
+	head, from := source.Position(), known.Position
+	setPace := func() {
+		r.live.setPace(&pace{head: head + maxBatchCommits + (known.Position-from)/2, replaced: make(chan struct{})})
+	}
+	defer r.live.setPace(nil)
+	for source.Position()-known.Position >= maxBatchCommits {
+		setPace()
+		if err := r.fill(ctx, setPace); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fill folds the commits that the log has now, and calls advanced after each batch. The last batch defers no row.
+func (r *rebuilder) fill(ctx context.Context, advanced func()) error {
+	f := r.filler
+	f.deferUntil = max(f.deferUntil, f.source.Position())
+	ahead := newReadAhead(ctx, f.source, f.known.Mark, f.deferUntil)
+	defer ahead.stop()
+	var commits []*commit.Commit
+	for f.known.Mark.Position < f.deferUntil {
+		var err error
+		if commits, err = ahead.topUp(commits, f.batchCommits); err != nil {
+			return err
+		}
+		if err := f.writeBatch(ctx, r, commits[:min(len(commits), f.batchCommits)]); err != nil {
+			return err
+		}
+		commits = slices.DeleteFunc(commits, func(c *commit.Commit) bool { return c.Position <= f.known.Mark.Position })
+		r.status.Position = f.known.Mark.Position
+		r.status.Head = f.source.Position()
+		r.live.rebuild.Store(new(r.status))
+		advanced()
+	}
+	return nil
+}
+
 // Write writes to the shadow, or returns errSuperseded unless its tables are this run's.
-// If another run has moved them away, migrate makes some that are nobody's, and are rolled back.
+// If another run has moved them away, open makes some that are nobody's, and are rolled back.
 func (r *rebuilder) Write(ctx context.Context, write func(Tx) error) error {
 	return r.shadow.Write(ctx, func(tx Tx) error {
-		if err := r.checkOwner(r.filler.schema.migrate(ctx, tx)); err != nil {
+		if err := r.checkOwner(r.live.schema.open(ctx, tx)); err != nil {
 			return err
 		}
 		return write(tx)
@@ -180,10 +236,15 @@ func (r *rebuilder) Write(ctx context.Context, write func(Tx) error) error {
 }
 
 func (r *rebuilder) checkOwner(found Progress, err error) error {
-	if err == nil && found.generation != r.generation {
+	switch {
+	case err != nil:
+		return err
+	case found.generation != r.generation:
 		return errSuperseded
+	case r.filler != nil && found.Mark.Position < r.filler.known.Mark.Position:
+		return errWentBack
 	}
-	return err
+	return nil
 }
 
 func (r *rebuilder) promote(ctx context.Context) error {

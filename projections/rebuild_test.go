@@ -1,13 +1,21 @@
 package projections_test
 
 import (
+	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/ledger"
+	"starledger/aggregates/player"
 	"starledger/infra/postgres"
+	"starledger/infra/sqlite"
 	"starledger/infra/storetest/pgtest"
 	"starledger/projections"
 	"starledger/projections/all"
@@ -153,4 +161,177 @@ func TestARebuildKeepsGrantsAndDropsNothingOfAnAdmin(t *testing.T) {
 				return err
 			})
 	})
+}
+
+func indexesOf(t *testing.T, store projections.Store) []projections.Index {
+	db := must(store.Open("main"))
+	defer func() { must(0, errors.Join(db.Close(), store.Close())) }()
+	return must(db.Indexes(t.Context()))
+}
+
+func TestAnAdminsIndexesOutliveARebuildAndALogThatWentBack(t *testing.T) {
+	eachStore(t, func(t *testing.T, open func() projections.Store) {
+		h := &history{}
+		n := startNode(t, open(), h)
+		n.hasStars(h.grow(10), 9)
+		own := len(indexesOf(t, open()))
+		execute(t, open(), "create index by_receiver on movements (to_account, at desc)",
+			`create unique index "Loud Names" on players (upper(name)) where name <> 'realm_main.$1'`)
+		want := indexesOf(t, open())
+		if len(want) != own+2 {
+			t.Fatalf("the indexes are %v", want)
+		}
+		n.rebuild()
+		if got := indexesOf(t, open()); !slices.Equal(got, want) {
+			t.Errorf("after a rebuild the indexes are %v, want %v", got, want)
+		}
+
+		h.rewind(5)
+		n.hasStars(h.commit(&ledger.Moved{From: ledger.Rewards, To: "ann", Stars: 100}), 104)
+		if got := indexesOf(t, open()); !slices.Equal(got, want) {
+			t.Errorf("after a rewind the indexes are %v, want %v", got, want)
+		}
+	})
+}
+
+func TestARebuildNamesAnIndexThatItCannotKeep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		h := &history{}
+		n := startNode(t, must(sqlite.OpenViews(dir)), h)
+		n.hasStars(h.grow(10), 9)
+		execute(t, must(sqlite.OpenViews(dir)), "alter table players add column mood text", "create index by_mood on players (mood)")
+		n.views.Rebuild("main")
+		if last := n.awaitRebuild(); last.State != projections.RebuildFailed || !strings.Contains(last.Error, "by_mood") {
+			t.Errorf("the rebuild is %+v", last)
+		}
+	})
+}
+
+// meddled is a store whose rebuilds write through a function.
+type meddled struct {
+	projections.Store
+	write shadowWrite
+}
+
+type shadowWrite func(ctx context.Context, to projections.Shadow, write func(projections.Tx) error) error
+
+type meddledDatabase struct {
+	projections.Database
+	write shadowWrite
+}
+
+type meddledShadow struct {
+	projections.Shadow
+	write shadowWrite
+}
+
+func (m meddled) Open(realm string) (projections.Database, error) {
+	db, err := m.Store.Open(realm)
+	return meddledDatabase{db, m.write}, err
+}
+
+func (m meddledDatabase) Shadow() (projections.Shadow, error) {
+	shadow, err := m.Database.Shadow()
+	return meddledShadow{shadow, m.write}, err
+}
+
+func (m meddledShadow) Write(ctx context.Context, write func(projections.Tx) error) error {
+	return m.write(ctx, m.Shadow, write)
+}
+
+// In the clock of synctest, a batch of the rebuild takes a second, in which the load would make four.
+func TestARebuildEndsUnderALoadThatIsFasterThanItself(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const batch = projections.MaxLag / 3
+		slow := func(ctx context.Context, to projections.Shadow, write func(projections.Tx) error) error {
+			return to.Write(ctx, func(tx projections.Tx) error { return write(slowTx{tx}) })
+		}
+		table := projections.NewTable("batches", "position bigint", "")
+		view := projections.View{
+			Migrations: projections.Migrations{1: "create table batches (position bigint);"},
+			Fold:       func(b *projections.Batch) { b.Add(table, b.Next.Mark.Position) },
+		}
+		h := &history{}
+		h.grow(1)
+		views := projections.New(meddled{must(sqlite.OpenViews(t.TempDir())), slow}, slog.New(slog.DiscardHandler), []projections.View{view})
+		defer func() { must(0, views.Close()) }()
+		must(0, views.Add(h))
+		p := views.Realm("main")
+		for views.Rebuild("main"); must(p.LastRebuild()).State == projections.RebuildRunning; time.Sleep(time.Second / 16) {
+			if h.Position() > 30*batch {
+				t.Fatalf("the rebuild is still %+v", must(p.LastRebuild()))
+			}
+			must(0, p.Admit(t.Context()))
+			h.pad(batch / 4)
+		}
+		if last := must(p.LastRebuild()); last.State != projections.RebuildDone || last.Position < 4*batch {
+			t.Errorf("the rebuild is %+v", last)
+		}
+	})
+}
+
+type slowTx struct{ projections.Tx }
+
+func (tx slowTx) Put(ctx context.Context, table *projections.Table, values []any) error {
+	time.Sleep(time.Second)
+	return tx.Tx.Put(ctx, table, values)
+}
+
+// pad adds commits that change nothing, and have no hash.
+func (h *history) pad(count int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	events := []commit.Event{&commit.Refusal{}}
+	for range count {
+		last := h.commits[len(h.commits)-1]
+		h.commits = append(h.commits, &commit.Commit{Header: commit.Header{Position: last.Position + 1, Previous: last.Hash}, Events: events})
+	}
+	h.noteChange()
+}
+
+// A rebuild writes the accounts with its last batch. Here bob moves only in the first of three.
+func TestARebuildLosesNoAccountWhenItsWritesFail(t *testing.T) {
+	failure := errors.New("the store is away")
+	for name, fail := range map[string]shadowWrite{
+		"rolled back": func(ctx context.Context, to projections.Shadow, write func(projections.Tx) error) error {
+			return to.Write(ctx, func(tx projections.Tx) error { return errors.Join(write(tx), failure) })
+		},
+		"not acknowledged": func(ctx context.Context, to projections.Shadow, write func(projections.Tx) error) error {
+			return errors.Join(to.Write(ctx, write), failure)
+		},
+		"acknowledged and lost": func(ctx context.Context, to projections.Shadow, write func(projections.Tx) error) error {
+			_ = to.Write(ctx, func(tx projections.Tx) error { return errors.Join(write(tx), failure) }) // It has failed.
+			return nil
+		},
+	} {
+		// The rule set takes two writes, since it is unpacked between them.
+		for failing := int64(4); failing <= 5; failing++ {
+			t.Run(name, func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) {
+					h := &history{}
+					h.grow(1)
+					h.commit(&player.Registered{Player: "bob"}, &ledger.Moved{From: ledger.Rewards, To: "bob", Stars: 7})
+					for range 3 {
+						h.commit(&ledger.CurrencyMoved{From: ledger.Rewards, To: "ann", Currency: "gold", Amount: 1})
+						h.pad(projections.MaxLag/3 - 10)
+					}
+					var writes atomic.Int64
+					once := func(ctx context.Context, to projections.Shadow, write func(projections.Tx) error) error {
+						if writes.Add(1) == failing {
+							return fail(ctx, to, write)
+						}
+						return to.Write(ctx, write)
+					}
+					n := startNode(t, meddled{must(sqlite.OpenViews(t.TempDir())), once}, h)
+					const query = `select account || ' ' || asset || ' ' || amount from balances order by 1`
+					want := texts(t, n.Projector, h.Position(), query)
+					n.rebuild()
+					if got := texts(t, n.Projector, h.Position(), query); !slices.Equal(got, want) || !slices.Contains(got, "bob stars 7") {
+						t.Errorf("the balances are %q, want %q", got, want)
+					}
+				})
+			})
+		}
+	}
 }

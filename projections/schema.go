@@ -38,14 +38,22 @@ func writeProgress(ctx context.Context, tx Tx, p Progress) error {
 		int64(p.version), p.Mark.Position, p.Mark.Hash.String(), p.Movements)
 }
 
-// schema has the SQL that takes the tables from each version to the next, starting from none.
-type schema []string
+// schema has what takes the tables from each version to the next, starting from none.
+type schema []migration
+
+type migration struct {
+	sql   string
+	fills []func(*Batch)
+}
 
 func schemaOf(views []View) (s schema) {
 	for _, view := range views {
 		for version, sql := range view.Migrations {
 			s = append(s, make(schema, max(0, version-len(s)))...)
-			s[version-1] += sql + "\n"
+			s[version-1].sql += sql + "\n"
+			if fill := view.Fills[version]; fill != nil {
+				s[version-1].fills = append(s[version-1].fills, fill)
+			}
 		}
 	}
 	return s
@@ -53,8 +61,8 @@ func schemaOf(views []View) (s schema) {
 
 var sqlComment = regexp.MustCompile(`(?m)^--.*$`)
 
-// migrate brings the tables to this build's version, and returns their progress.
-func (s schema) migrate(ctx context.Context, tx Tx) (Progress, error) {
+// open returns the progress of the tables, which it makes if there are none.
+func (s schema) open(ctx context.Context, tx Tx) (Progress, error) {
 	err := tx.Exec(ctx, `create table if not exists progress (
 		schema_version bigint not null, position bigint not null, hash text not null, movements bigint not null,
 		generation text not null)`)
@@ -62,21 +70,37 @@ func (s schema) migrate(ctx context.Context, tx Tx) (Progress, error) {
 		return Progress{}, err
 	}
 	p, err := readProgress(ctx, tx)
+	if err != nil || p.version > 0 {
+		return p, err
+	}
+	if err := tx.Exec(ctx, `insert into progress values (0, 0, $1, 0, $2)`, commit.Hash{}.String(), rand.Text()); err != nil {
+		return p, err
+	}
+	return s.migrate(ctx, tx)
+}
+
+// migrate brings the tables to this build's version, and returns their progress.
+func (s schema) migrate(ctx context.Context, tx Tx) (Progress, error) {
+	p, err := readProgress(ctx, tx)
 	if err != nil || p.version >= len(s) {
 		return p, err
 	}
-	if p.version == 0 {
-		p.generation = rand.Text()
-		if err := tx.Exec(ctx, `insert into progress values (0, 0, '', 0, $1)`, p.generation); err != nil {
-			return p, err
-		}
-	}
+	var fills []func(*Batch)
 	for ; p.version < len(s); p.version++ {
-		script := strings.TrimRight(sqlComment.ReplaceAllString(s[p.version], ""), ";\r\n")
+		script := strings.TrimRight(sqlComment.ReplaceAllString(s[p.version].sql, ""), ";\r\n")
 		for statement := range strings.SplitSeq(script, ";") {
 			if err := tx.Exec(ctx, strings.TrimSpace(statement)); err != nil {
 				return p, fmt.Errorf("migrate the views to version %d: %w", p.version+1, err)
 			}
+		}
+		if p.Mark.Position > 0 {
+			fills = append(fills, s[p.version].fills...)
+		}
+	}
+	b := &Batch{Reader: &Reader{Progress: p, ctx: ctx, q: tx}, Next: p, tx: tx}
+	for _, fill := range fills {
+		if err := b.run(fill); err != nil {
+			return p, fmt.Errorf("fill the views' new tables: %w", err)
 		}
 	}
 	return p, writeProgress(ctx, tx, p)
@@ -87,7 +111,7 @@ func (s schema) startOver(ctx context.Context, tx Tx) (Progress, error) {
 	if err := tx.Clear(ctx); err != nil {
 		return Progress{}, err
 	}
-	return s.migrate(ctx, tx)
+	return s.open(ctx, tx)
 }
 
 // check refuses tables that a newer build has migrated.

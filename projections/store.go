@@ -42,6 +42,10 @@ type Database interface {
 	// A crash may lose the last writes, whole and from the end: the log has them.
 	Write(ctx context.Context, write func(Tx) error) error
 
+	// Indexes lists the indexes of the realm's tables, whoever made them. A store that
+	// is damaged has none.
+	Indexes(ctx context.Context) ([]Index, error)
+
 	// Shadow opens the realm's second set of tables, which may hold what an earlier
 	// rebuild left. A handle has at most one shadow open at a time.
 	Shadow() (Shadow, error)
@@ -91,8 +95,19 @@ type Tx interface {
 	// rows that were deleted or changed, as far as the store lets a client see to that.
 	Scrub(ctx context.Context, table string) error
 
+	// AddIndex creates an index that Database.Indexes listed, unless its table is missing
+	// or its name is taken.
+	AddIndex(ctx context.Context, index Index) error
+
 	// Clear drops every table and view of the realm.
 	Clear(ctx context.Context) error
+}
+
+// Index is an index as its store defines it.
+type Index struct {
+	Name, Table string
+	// Statement creates it, in the store's own SQL.
+	Statement string
 }
 
 // Table describes a way of writing rows in bulk.

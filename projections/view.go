@@ -6,6 +6,9 @@ import "sync"
 // functions of a Reader. They may join any table, but only its own view writes to one.
 type View struct {
 	Migrations Migrations
+	// Fills has, by version, the part of a migration that SQL cannot do. They run once the SQL of
+	// all versions has, on tables that were not empty. Their batch has no commits, and cannot Compute.
+	Fills map[int]func(*Batch)
 	// Fold turns a batch of commits into rows. The views fold in the order of their
 	// list, so each sees the rows that the earlier ones made of the whole batch. It is
 	// nil for a view that is only SQL over other tables.

@@ -44,8 +44,9 @@ func (p *Projector) behind(s *status) *UnavailableError {
 
 // Admit holds a command back while the views are far behind, so that under
 // sustained overload their lag stays bounded. It also waits until they have been
-// compared with the log, since they may be all that shows a rewind.
+// compared with the log, since they may be all that shows a rewind. And it lets a rebuild catch up.
 func (p *Projector) Admit(ctx context.Context) error {
+	p.keepPace(ctx)
 	least := max(0, p.source.Position()-MaxLag)
 	if s := p.status.Load(); s.fault == nil && s.position >= least {
 		return nil

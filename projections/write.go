@@ -15,7 +15,13 @@ type writable interface {
 
 // write runs one transaction, whose result becomes known once it is committed.
 func (p *Projector) write(ctx context.Context, db writable, change func(context.Context, Tx) (Progress, error)) error {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	return p.writeWithin(ctx, p.writeTimeout, db, change)
+}
+
+func (p *Projector) writeWithin(
+	ctx context.Context, timeout time.Duration, db writable, change func(context.Context, Tx) (Progress, error),
+) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var next Progress
 	err := db.Write(ctx, func(tx Tx) error {
@@ -39,12 +45,22 @@ func (p *Projector) Annotate(ctx context.Context, write func(Tx) error) error {
 	return p.db.Write(ctx, write)
 }
 
-// discard empties the views, unless another node has changed them meanwhile.
-func (p *Projector) discard(ctx context.Context, tx Tx) (Progress, error) {
-	if found, err := readProgress(ctx, tx); err != nil || found != p.known {
-		return found, err
+// discard empties the views but keeps their indexes, unless another node has changed them meanwhile.
+func (p *Projector) discard(ctx context.Context) error {
+	indexes, err := p.indexes(ctx)
+	if err != nil {
+		return err
 	}
-	return p.schema.startOver(ctx, tx)
+	return p.write(ctx, p.db, func(ctx context.Context, tx Tx) (Progress, error) {
+		if found, err := readProgress(ctx, tx); err != nil || found != p.known {
+			return found, err
+		}
+		empty, err := p.schema.startOver(ctx, tx)
+		if err != nil {
+			return empty, err
+		}
+		return empty, addIndexes(ctx, tx, indexes)
+	})
 }
 
 // writeBatch writes commits in one transaction.
@@ -78,6 +94,7 @@ func (p *Projector) apply(ctx context.Context, tx Tx, commits []*commit.Commit, 
 		Reader: &Reader{Progress: found, ctx: ctx, q: tx, memory: &p.memory, computations: work},
 		Next:   found, commits: fitBatch(commits[done:]), tx: tx,
 	}
+	b.MayDefer = b.commits[len(b.commits)-1].Position < p.deferUntil
 	began := time.Now()
 	err = b.fold(p.views)
 	if !errors.Is(err, errPending) {

@@ -90,11 +90,12 @@ type database struct {
 }
 
 func (d *database) Read(ctx context.Context, read func(projections.Querier) error) error {
-	begin := func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, "begin isolation level repeatable read read only; set local search_path = "+d.schema)
-		return err
-	}
-	return d.transact(ctx, d.views.reads, begin, func(tx *transaction) error { return read(tx) })
+	return d.transact(ctx, d.views.reads, d.beginRead, func(tx *transaction) error { return read(tx) })
+}
+
+func (d *database) beginRead(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, "begin isolation level repeatable read read only; set local search_path = "+d.schema)
+	return err
 }
 
 func (d *database) Write(ctx context.Context, write func(projections.Tx) error) error {

@@ -20,8 +20,11 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed schema_2.sql
+var schema2 string
+
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema}, Fold: fold}
+var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2}, Fold: fold}
 
 var activitiesTable = projections.NewTable("activities", `
 	player text, position bigint, kind text, id text, rules bigint, server text, arena text, reason text,

@@ -63,21 +63,6 @@ func (a amounts) list(always ...ledger.Asset) (list []Balance) {
 	return list
 }
 
-// amountsAt returns a player's present balances, less what moved after a cut.
-func amountsAt(r *projections.Reader, id player.ID, cut projections.Cut) (amounts, error) {
-	found := amounts{}
-	return found, r.Query(Chain("m.at > $2 or m.position > $3")+`
-		select m.asset, cast(sum(case when m.from_account = $1 then m.amount else -m.amount end) as bigint)
-		from chain c cross join movements m where m.id = c.id group by m.asset
-		union all select asset, amount from balances where account = $1`,
-		[]any{string(id), cut.At, cut.Position}, func(row projections.Row) error {
-			var b Balance
-			err := row.Scan(&b.Asset, &b.Amount)
-			found[ParseAsset(b.Asset)] += b.Amount
-			return err
-		})
-}
-
 // Currencies returns a player's balance as of a cut in each currency of a rule set,
 // and in any other of which they had some.
 func Currencies(r *projections.Reader, id player.ID, account players.Account, set *ruleset.RuleSet, cut projections.Cut) (
@@ -85,16 +70,11 @@ func Currencies(r *projections.Reader, id player.ID, account players.Account, se
 ) {
 	held := account.Balances
 	if cut != projections.Present {
-		then, err := amountsAt(r, id, cut)
+		then, err := bookAt(r, id, cut)
 		if err != nil {
 			return nil, err
 		}
-		held = ruleset.Amounts{}
-		for asset, amount := range then {
-			if !asset.IsCard() && amount != 0 {
-				held[asset.Currency] = amount
-			}
-		}
+		held = then.Currencies
 	}
 	all := ruleset.Amounts{}
 	for _, currency := range set.AllCurrencies() {

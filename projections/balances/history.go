@@ -13,13 +13,14 @@ import (
 	"starledger/projections/rules"
 )
 
-// MaxChartedMovements is how many of a player's movements a history reads, from the newest back.
-const MaxChartedMovements = 50_000
+// changesAtOnce is how many of a player's movements a history reads together. It skips
+// by the checkpoints to the end of a day that lies further back.
+const changesAtOnce = 2 * checkpointEvery
 
 // History is a player's balance of one currency over some days.
 type History struct {
 	Items    []DayAmount `json:"items" doc:"Oldest first and without gaps. None is before the player's registration."`
-	CutShort bool        `json:"cut_short" doc:"True if the earlier days are missing, because they lie more than 50,000 of the player's movements back."`
+	CutShort bool        `json:"cut_short" doc:"False, since no day is left out. The first release left out those more than 50,000 movements back."`
 }
 
 // DayAmount is what a player could spend of a currency at the end of a day.
@@ -31,7 +32,7 @@ type DayAmount struct {
 // StarHistory is a History of stars.
 type StarHistory struct {
 	Items    []DayBalance `json:"items" doc:"Oldest first and without gaps. None is before the player's registration."`
-	CutShort bool         `json:"cut_short" doc:"True if the earlier days are missing, because they lie more than 50,000 of the player's movements back."`
+	CutShort bool         `json:"cut_short" doc:"False, since no day is left out. The first release left out those more than 50,000 movements back."`
 }
 
 // DayBalance is the stars that a player could spend at the end of a day.
@@ -42,18 +43,11 @@ type DayBalance struct {
 
 // AsStars returns the history as the read of stars has it.
 func (h History) AsStars() StarHistory {
-	stars := StarHistory{CutShort: h.CutShort}
+	var stars StarHistory
 	for _, day := range h.Items {
 		stars.Items = append(stars.Items, DayBalance{Day: day.Day, Stars: day.Amount})
 	}
 	return stars
-}
-
-// balanceChange is a movement's time, and what it did to one player's balance of a currency.
-type balanceChange struct {
-	at       calendar.Instant
-	position int64
-	change   int64
 }
 
 // HistoryOf returns up to count days, of which the last is that of now or of the cut.
@@ -68,31 +62,40 @@ func HistoryOf(
 	zone := current.Rules.Timezone
 	last := max(p.RegisteredAt, min(now, cut.At))
 	days := daily.LastDays(zone, p.RegisteredAt, last, count)
-	first := zone.Day(last)
-	for range len(days) - 1 {
-		first = zone.Day(first.From - 1)
+	ends := dayEnds(zone, days, last, cut)
+	oldest, err := MovementsThrough(r, ends[0])
+	if err != nil {
+		return history, err
 	}
-	moves, err := projections.ReadAll(r, Chain("m.at >= $2 and c.depth < cast($3 as bigint)")+`
-		select m.at, m.position, case when m.asset <> $4 then 0 when m.to_account = $1 then m.amount else -m.amount end
-		from chain c cross join movements m where m.id = c.id order by c.depth`,
-		func(row projections.Row, m *balanceChange) error { return row.Scan(&m.at, &m.position, &m.change) },
-		string(id), first.From, int64(MaxChartedMovements), string(currency))
-	whole := len(moves) < MaxChartedMovements
-
-	// Each day's balance is the present one, less what moved after it.
-	amount := p.Balances[currency]
-	for i, day := range slices.Backward(days) {
-		for ; len(moves) > 0; moves = moves[1:] {
-			if m := moves[0]; cut.Includes(m.at, m.position) && (i == len(days)-1 || zone.DayName(m.at) <= day) {
-				break
+	history.Items = make([]DayAmount, len(days))
+	var then *book
+	var changes []change
+	for i, end := range slices.Backward(ends) {
+		for ; len(changes) > 0 && !end.Includes(changes[0].at, changes[0].position); changes = changes[1:] {
+			then.undo(changes[0])
+		}
+		if then == nil || len(changes) == 0 && then.last > oldest {
+			if then, err = bookAt(r, id, end); err != nil {
+				return history, err
 			}
-			amount -= moves[0].change
+			if changes, err = changesBack(r, id, then.last, oldest, changesAtOnce); err != nil {
+				return history, err
+			}
 		}
-		if len(moves) == 0 && !whole {
-			break
-		}
-		history.Items = append(history.Items, DayAmount{Day: day, Amount: amount})
+		history.Items[i] = DayAmount{Day: days[i], Amount: then.Currencies[currency]}
 	}
-	slices.Reverse(history.Items)
-	return History{Items: history.Items, CutShort: len(history.Items) < len(days)}, err
+	return history, nil
+}
+
+// dayEnds returns the cut at the end of each of some days. The last day holds an instant, and ends at a cut.
+func dayEnds(zone calendar.Zone, days []string, last calendar.Instant, cut projections.Cut) []projections.Cut {
+	ends := slices.Repeat([]projections.Cut{cut}, len(days))
+	period := zone.Day(last)
+	for i := len(days) - 2; i >= 0; i-- {
+		for zone.DayName(period.From) > days[i] {
+			period = zone.Day(period.From - 1)
+		}
+		ends[i].At = period.Until - 1
+	}
+	return ends
 }

@@ -1,6 +1,9 @@
 package balances
 
 import (
+	"maps"
+	"slices"
+
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
@@ -20,28 +23,14 @@ func Holdings(r *projections.Reader, id player.ID, cut projections.Cut) (cards [
 		return projections.ReadAll(r, `select card, copies, bound from holdings where account = $1 and copies > 0 order by card`,
 			func(row projections.Row, h *Holding) error { return row.Scan(&h.Card, &h.Copies, &h.Bound) }, string(id))
 	}
-	then, err := amountsAt(r, id, cut)
+	then, err := bookAt(r, id, cut)
 	if err != nil {
 		return nil, err
 	}
-	bound := map[ruleset.CardID]int{}
-	err = r.Query(`
-		select card, bound from holdings where account = $1
-		union all
-		select b.card, -b.copies from bound_moves b cross join movements m
-		where b.account = $1 and m.id = b.movement and (m.at > $2 or m.position > $3)`,
-		[]any{string(id), cut.At, cut.Position}, func(row projections.Row) error {
-			var h Holding
-			err := row.Scan(&h.Card, &h.Bound)
-			bound[h.Card] += h.Bound
-			return err
-		})
-	for _, b := range then.list() {
-		if asset := ParseAsset(b.Asset); asset.IsCard() {
-			cards = append(cards, Holding{Card: asset.Card, Copies: int(b.Amount), Bound: bound[asset.Card]})
-		}
+	for _, card := range slices.Sorted(maps.Keys(then.Copies)) {
+		cards = append(cards, Holding{Card: card, Copies: int(then.Copies[card]), Bound: int(then.Bound[card])})
 	}
-	return cards, err
+	return cards, nil
 }
 
 // Copies returns how many copies of each card a player owns now.
@@ -62,12 +51,21 @@ type Hold struct {
 
 // Holds returns a player's holds at now, going by the commits within a cut.
 func Holds(r *projections.Reader, id player.ID, now calendar.Instant, cut projections.Cut) (map[ruleset.CardID]Hold, error) {
+	through, err := MovementsThrough(r, cut)
+	if err != nil {
+		return nil, err
+	}
+	// The next checkpoint spares a past read the holds that came after it.
+	latest := calendar.Last
+	if _, err := r.One(`select coalesce(held_until, $3) `+nextCheckpoint, []any{string(id), through, now}, &latest); err != nil {
+		return nil, err
+	}
 	holds := map[ruleset.CardID]Hold{}
 	return holds, r.Query(`
-		select card, until, cast(sum(copies) as bigint) from holds cross join movements m
-		where account = $1 and until > $2 and m.id = movement and m.at <= $3 and m.position <= $4
+		select card, until, cast(sum(copies) as bigint) from holds
+		where account = $1 and until > $2 and until <= $3 and movement <= $4
 		group by card, until having sum(copies) > 0 order by until desc`,
-		[]any{string(id), now, cut.At, cut.Position}, func(row projections.Row) error {
+		[]any{string(id), now, latest, through}, func(row projections.Row) error {
 			var card ruleset.CardID
 			var h Hold
 			err := row.Scan(&card, &h.Until, &h.Copies)

@@ -30,24 +30,37 @@ type Movement struct {
 // NamedCard implements ruleset.CardNamer.
 func (m Movement) NamedCard() ruleset.CardID { return ParseAsset(m.Asset).Card }
 
-// Chain starts a query with the table chain: the ids of the movements of the account $1,
-// from its newest back to the first that fails a condition on m, which is left out.
-func Chain(condition string) string {
-	return `with recursive chain (id, previous, depth) as (
-		select cast(0 as bigint), last_movement, 0 from accounts where account = $1
-		union all
-		select m.id, case when m.from_account = $1 then m.from_previous else m.to_previous end, c.depth + 1
-		from chain c cross join movements m where m.id = c.previous and (` + condition + `)) `
+// Chain starts a query with the table chain. That has the ids of up to $4 movements of the account $1,
+// from its movement $2 back to the first whose id is above $3. Its first row, of depth 0, is no movement.
+const Chain = `with recursive chain (id, previous, depth) as (
+	select cast(0 as bigint), cast($2 as bigint), 0
+	union all
+	select m.id, case when m.from_account = $1 then m.from_previous else m.to_previous end, c.depth + 1
+	from chain c cross join movements m where m.id = c.previous and c.previous > $3 and c.depth < cast($4 as bigint)) `
+
+// LastMovement returns the id of a player's last movement within a cut, or 0.
+func LastMovement(r *projections.Reader, id player.ID, cut projections.Cut) (last int64, err error) {
+	through, err := MovementsThrough(r, cut)
+	if err == nil {
+		_, err = r.One(`select coalesce((select movement `+nextCheckpoint+`), last_movement) from accounts where account = $1`,
+			[]any{string(id), through}, &last)
+	}
+	if err == nil && last > through {
+		_, err = r.One(Chain+`select min(previous) from chain`, []any{string(id), last, through, int64(math.MaxInt64)}, &last)
+	}
+	return last, err
 }
 
 // PageStart returns the id of the player's movement from which a page of a list goes back.
 func PageStart(r *projections.Reader, id player.ID, list string, paging projections.Paging) (int64, error) {
-	start, err := paging.Start(list)
-	if err == nil && paging.Cursor == "" {
-		_, err = r.One(Chain("m.position >= $2")+`select previous from chain order by depth desc limit 1`,
-			[]any{string(id), cmp.Or(paging.Before, math.MaxInt64)}, &start)
+	if paging.Cursor != "" {
+		return paging.Start(list)
 	}
-	return start, err
+	cut := projections.Present
+	if paging.Before > 0 {
+		cut.Position = paging.Before - 1
+	}
+	return LastMovement(r, id, cut)
 }
 
 // Movements returns a page of a player's movements, newest first.
@@ -95,13 +108,27 @@ func scanMovement(row projections.Row, id player.ID) (key int64, m Movement, err
 	return key, m, err
 }
 
-// FirstMovement bisects the movements for the first that meets a condition, which
-// all after it meet too. If none does, it returns the id after the last.
-func FirstMovement(r *projections.Reader, meets func(at calendar.Instant, position int64) bool) (int64, error) {
-	return projections.Bisect(1, r.Progress.Movements, func(id int64) (bool, error) {
-		var at calendar.Instant
-		var position int64
-		_, err := r.One(`select at, position from movements where id = $1`, []any{id}, &at, &position)
-		return meets(at, position), err
-	})
+// MovementsThrough returns the id of the realm's last movement within a cut, or 0. The ids
+// have no gaps and are in order of time, so it bisects them.
+func MovementsThrough(r *projections.Reader, cut projections.Cut) (last int64, err error) {
+	if cut == projections.Present {
+		return r.Progress.Movements, nil
+	}
+	_, err = r.One(`
+		with recursive bisection (low, high) as (
+			select cast(0 as bigint), cast($1 as bigint)
+			union all
+			select case when m.at <= $2 and m.position <= $3 then m.id else low end,
+				case when m.at <= $2 and m.position <= $3 then high else m.id - 1 end
+			from bisection cross join movements m where low < high and m.id = (low + high + 1) / 2)
+		select max(low) from bisection`, []any{r.Progress.Movements, cut.At, cut.Position}, &last)
+	return last, err
+}
+
+// MovementsBefore returns the id of the realm's last movement before a period, or 0.
+func MovementsBefore(r *projections.Reader, period projections.Period) (int64, error) {
+	at, position := period.Start()
+	byTime, timeErr := MovementsThrough(r, projections.Cut{At: at - 1, Position: math.MaxInt64})
+	byPosition, err := MovementsThrough(r, projections.Cut{At: calendar.Last, Position: position - 1})
+	return max(byTime, byPosition), cmp.Or(timeErr, err)
 }

@@ -1,7 +1,7 @@
 package balances
 
 import (
-	"maps"
+	"cmp"
 
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/ledger"
@@ -35,17 +35,14 @@ func StatementOf(r *projections.Reader, id player.ID, period projections.Period)
 	if err != nil {
 		return s, err
 	}
-	end := period.End()
-	closing, err := amountsAt(r, id, end)
-	if err != nil {
+	then, err := bookAt(r, id, period.End())
+	before, beforeErr := MovementsBefore(r, period)
+	if err := cmp.Or(err, beforeErr); err != nil {
 		return s, err
 	}
-	opening := maps.Clone(closing)
-	from, fromPosition := period.Start()
-	err = r.Query(Chain("m.at >= $2 and m.position >= $3")+`
-		select `+movementColumns+` from chain c cross join movements m
-		where m.id = c.id and m.at <= $4 and m.position <= $5 order by c.depth desc`,
-		[]any{string(id), from, fromPosition, end.At, end.Position}, func(row projections.Row) error {
+	opening, closing := then.amounts(), then.amounts()
+	err = r.Query(Chain+`select `+movementColumns+` from chain c cross join movements m where m.id = c.id order by c.depth desc`,
+		[]any{string(id), then.last, before, int64(MaxStatementLines + 1)}, func(row projections.Row) error {
 			if len(s.Movements) == MaxStatementLines {
 				return projections.Invalid("%s has more than %d movements in that period; ask for a shorter one", id, MaxStatementLines)
 			}

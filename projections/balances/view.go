@@ -10,7 +10,6 @@ import (
 
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
-	"starledger/aggregates/kernel/table"
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/player"
 	"starledger/aggregates/ruleset"
@@ -24,15 +23,24 @@ var schema string
 var schema2 string
 
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2}, Fold: fold}
+var View = projections.View{
+	Migrations: projections.Migrations{1: schema, 2: schema2 + checkpointsSchema},
+	Fills:      map[int]func(*projections.Batch){2: fillCheckpoints},
+	Fold:       fold,
+}
+
+const holdingColumns = "account text, card bigint, copies bigint, bound bigint"
 
 var (
 	accountsTable = projections.NewTable("accounts", "account text, stars bigint, last_movement bigint",
 		"on conflict (account) do update set stars = excluded.stars, last_movement = excluded.last_movement")
-	// accountsWithCurrencies is the same table, for the rows that need the further column.
-	accountsWithCurrencies = projections.NewTable("accounts", "account text, stars bigint, last_movement bigint, currencies text",
-		accountsTable.OnConflict+", currencies = excluded.currencies")
-	holdingsTable = projections.NewTable("holdings", "account text, card bigint, copies bigint, bound bigint",
+	// wideAccountsTable is the same table, for the rows that need the further columns.
+	wideAccountsTable = projections.NewTable("accounts",
+		"account text, stars bigint, last_movement bigint, last_exchange bigint, currencies text",
+		accountsTable.OnConflict+", last_exchange = excluded.last_exchange, currencies = excluded.currencies")
+	// Rows that are known to be new need no check, and the stores take them much faster.
+	newHoldingsTable = projections.NewTable("holdings", holdingColumns, "")
+	holdingsTable    = projections.NewTable("holdings", holdingColumns,
 		"on conflict (account, card) do update set copies = excluded.copies, bound = excluded.bound")
 	movementsTable = projections.NewTable("movements", `id bigint, position bigint, at timestamptz, asset text, amount bigint,
 		from_account text, from_balance bigint, from_previous bigint, to_account text, to_balance bigint, to_previous bigint,
@@ -44,17 +52,13 @@ var (
 
 	// SQLite keeps the order of a cross join, and so uses the primary key.
 	accountLookup = projections.NewLookup(`with wanted (account) as (values %s)
-		select a.account, a.stars, a.last_movement, coalesce(a.currencies, '')
-		from wanted w cross join accounts a where a.account = w.account`, projections.Text)
+		select `+accountColumns+` from wanted w cross join accounts a where a.account = w.account`, projections.Text)
 	holdingLookup = projections.NewLookup(`with wanted (account, card) as (values %s)
 		select h.account, h.card, h.copies, h.bound from wanted w cross join holdings h
 		where h.account = w.account and h.card = w.card`, projections.Text, projections.Bigint)
 )
 
 const (
-	// maxCachedAccounts bounds the accounts that are remembered between batches. Each
-	// takes about 12 bytes more than its id, and as many again for each of its own currencies.
-	maxCachedAccounts = 2_000_000
 	// gatherPerAccount makes the batches of a large realm longer. There a batch
 	// rewrites a page for nearly every account, until it has touched all pages.
 	gatherPerAccount = time.Microsecond
@@ -64,13 +68,8 @@ const (
 type holdingRow struct {
 	copies int64
 	bound  int64
-}
-
-// accountCache spares a batch from reading back the rows of active accounts.
-type accountCache struct {
-	table.Packed[ledger.Account, accountRow]
-	// at is the state of the tables that the cache is true of.
-	at projections.Progress
+	// stored is true if the table has the row.
+	stored bool
 }
 
 type holdingKey struct {
@@ -84,6 +83,7 @@ type books struct {
 	cache    *accountCache
 	accounts map[ledger.Account]*accountRow
 	holdings map[holdingKey]*holdingRow
+	due      dueCheckpoints
 	// fresh accounts are opened in this batch, so the store has nothing on them.
 	fresh map[ledger.Account]bool
 	// The keys of the rows to load, end to end.
@@ -97,28 +97,26 @@ func fold(into *projections.Batch) {
 		cache:    projections.Memory[accountCache](into.Reader),
 		accounts: map[ledger.Account]*accountRow{},
 		holdings: map[holdingKey]*holdingRow{},
+		due:      dueCheckpoints{},
 		fresh:    map[ledger.Account]bool{},
 	}
-	if b.cache.at != b.Progress || b.cache.Len() > maxCachedAccounts {
-		*b.cache = accountCache{}
-	}
-	if b.Fail(b.load()) {
+	if b.Fail(b.cache.advance(b.Progress)) || b.Fail(b.load()) {
 		return
 	}
-	// The rows are changed in place, and may share memory with the cache.
-	b.cache.at = projections.Progress{}
 	for c, p := range b.Postings() {
 		b.post(c, p)
 	}
-	b.save()
-	b.GatherFor = time.Duration(b.cache.Len()) * gatherPerAccount
+	b.cache.save(b.Batch, b.accounts)
+	b.saveHoldings()
+	b.saveDue()
+	b.GatherFor = time.Duration(b.cache.rows.Len()) * gatherPerAccount
 }
 
 // want notes the rows that hold an account's balance of an asset. Those that it sees
 // for the first time, and that are not in memory, are left for load to fill.
 func (b *books) want(id ledger.Account, asset ledger.Asset) {
 	if b.accounts[id] == nil {
-		row, cached := b.cache.Get(id)
+		row, cached := b.cache.get(id)
 		b.accounts[id] = &row
 		if !cached && !b.fresh[id] {
 			b.missingAccounts = append(b.missingAccounts, string(id))
@@ -160,7 +158,7 @@ func (b *books) load() error {
 	}
 	return holdingLookup.Run(b.Reader, b.missingHoldings, func(row projections.Row) error {
 		var key holdingKey
-		var found holdingRow
+		found := holdingRow{stored: true}
 		if err := row.Scan(&key.account, &key.card, &found.copies, &found.bound); err != nil {
 			return err
 		}
@@ -186,6 +184,13 @@ func (b *books) post(c *commit.Commit, p *ledger.Posting) {
 		string(p.From), fromBalance, from.lastMovement, string(p.To), toBalance, to.lastMovement,
 		string(p.Kind), p.Cause, projections.OrNull(p.Reason), c.Sender, int64(c.Rules))
 	from.lastMovement, to.lastMovement = id, id
+	if p.Kind == ledger.Exchange {
+		from.lastExchange, to.lastExchange = id, id
+	}
+	if projections.Sampled(id, checkpointEvery) {
+		b.due.add(p.From, checkpoint{movement: id, lastExchange: from.lastExchange})
+		b.due.add(p.To, checkpoint{movement: id, lastExchange: to.lastExchange})
+	}
 }
 
 // moveCopies changes one side's copies of a card, and returns how many it then has.
@@ -208,27 +213,26 @@ func (b *books) moveCopies(c *commit.Commit, p *ledger.Posting, account ledger.A
 	return holding.copies
 }
 
-// save writes the balances in order of key, which visits each of the store's pages once.
-func (b *books) save() {
-	b.Reserve(accountsTable, len(b.accounts))
-	for _, account := range slices.Sorted(maps.Keys(b.accounts)) {
-		row := b.accounts[account]
-		b.cache.Set(account, *row)
-		if len(row.currencies) == 0 {
-			b.Add(accountsTable, string(account), row.stars, row.lastMovement)
-		} else {
-			b.Add(accountsWithCurrencies, string(account), row.stars, row.lastMovement, row.currenciesJSON())
-		}
-	}
-	// If the transaction fails, the tables never reach this, and the cache is dropped.
-	b.cache.at = b.Next
-
+// saveHoldings writes in order of key, which visits each of the store's pages once.
+func (b *books) saveHoldings() {
 	byKey := func(a, b holdingKey) int {
 		return cmp.Or(cmp.Compare(a.account, b.account), cmp.Compare(a.card, b.card))
 	}
-	b.Reserve(holdingsTable, len(b.holdings))
 	for _, key := range slices.SortedFunc(maps.Keys(b.holdings), byKey) {
 		row := b.holdings[key]
-		b.Add(holdingsTable, string(key.account), int64(key.card), row.copies, row.bound)
+		table := newHoldingsTable
+		if row.stored {
+			table = holdingsTable
+		}
+		b.Add(table, string(key.account), int64(key.card), row.copies, row.bound)
+	}
+}
+
+func (b *books) saveDue() {
+	for _, table := range []*projections.Table{movementsTable, newHoldingsTable, holdingsTable, holdsTable, boundMovesTable} {
+		b.Flush(table)
+	}
+	for _, id := range slices.Sorted(maps.Keys(b.due)) {
+		saveCheckpoints(b.Batch, id, *b.accounts[ledger.Of(id)], b.due[id])
 	}
 }

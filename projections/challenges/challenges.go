@@ -19,8 +19,11 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed schema_2.sql
+var schema2 string
+
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema}, Fold: fold}
+var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2}, Fold: fold}
 
 var challengesTable = projections.NewTable("challenges", `id text, position bigint, at timestamptz, expires_at timestamptz,
 	challenger text, target text, proposal text, card bigint, draw text, rematch_of text`, "")

@@ -2,6 +2,7 @@ package daily
 
 import (
 	"fmt"
+	"slices"
 
 	"starledger/aggregates/ledger"
 	"starledger/aggregates/ruleset"
@@ -56,45 +57,27 @@ type currencyRow struct {
 	Turnover
 }
 
-// currencyRows returns the whole table, oldest first.
-func currencyRows(r *projections.Reader) ([]currencyRow, error) {
-	return projections.ReadAll(r, `select day, currency, created, destroyed from currency_days order by day`,
+// addCurrencies fills in the game's own currencies for some days, which end with today. It goes back from the supplies now.
+func addCurrencies(r *projections.Reader, set *ruleset.RuleSet, left supplies, days []Day) error {
+	rows, err := projections.ReadAll(r, `select day, currency, created, destroyed from currency_days where day >= $1 order by day desc`,
 		func(row projections.Row, c *currencyRow) error {
 			return row.Scan(&c.day, &c.currency, &c.Created, &c.Destroyed)
-		})
-}
-
-// emptySupply has a zero for each of a game's own currencies.
-func emptySupply(set *ruleset.RuleSet) ruleset.Amounts {
-	supply := ruleset.Amounts{}
-	for _, currency := range set.Currencies {
-		supply[currency.ID] = 0
-	}
-	return supply
-}
-
-func (c currencyRow) addTo(supply ruleset.Amounts) {
-	supply[c.currency] = wrapped(supply[c.currency] + c.Created - c.Destroyed)
-}
-
-// addCurrencies fills in the game's own currencies for some days, which end with today.
-func addCurrencies(r *projections.Reader, set *ruleset.RuleSet, days []Day) error {
-	rows, err := currencyRows(r)
-	supply := emptySupply(set)
-	for i, day := range days {
+		}, days[0].Day)
+	through := afterAllDays
+	for i, day := range slices.Backward(days) {
+		atEnd := left.own(set, through)
 		moved := map[ruleset.CurrencyID]Turnover{}
 		// After a change of zone a row may be of tomorrow. It then counts for today.
-		for ; len(rows) > 0 && (rows[0].day <= day.Day || i == len(days)-1); rows = rows[1:] {
+		for ; len(rows) > 0 && rows[0].day >= day.Day; rows = rows[1:] {
 			row := rows[0]
-			row.addTo(supply)
-			if row.day >= day.Day {
-				moved[row.currency] = moved[row.currency].plus(row.Turnover)
-			}
+			moved[row.currency] = moved[row.currency].plus(row.Turnover)
+			left.add(row.currency, row.day, Turnover{Created: row.Destroyed, Destroyed: row.Created})
 		}
 		days[i].Currencies = map[ruleset.CurrencyID]CurrencyDay{}
-		for currency, amount := range supply {
+		for currency, amount := range atEnd {
 			days[i].Currencies[currency] = CurrencyDay{Turnover: moved[currency], Supply: amount}
 		}
+		through = days[max(0, i-1)].Day
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package daily
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"starledger/aggregates/kernel/calendar"
@@ -55,8 +56,10 @@ func LastDays(zone calendar.Zone, first, last calendar.Instant, count int) (days
 	return days
 }
 
-// ListDays returns up to count days. It reads a few rows for each day of the realm's
-// life, however many players it has.
+// afterAllDays sorts after the name of any day.
+const afterAllDays = "9999-99-99"
+
+// ListDays returns up to count days.
 func ListDays(r *projections.Reader, count int, now calendar.Instant) (Days, error) {
 	var created calendar.Instant
 	current, err := rules.Current(r)
@@ -66,31 +69,34 @@ func ListDays(r *projections.Reader, count int, now calendar.Instant) (Days, err
 	if err != nil {
 		return Days{}, err
 	}
-	rows, err := projections.ReadAll(r, `
-		select day, players, duels, trades, matches, cast(0 as bigint), cast(0 as bigint) from days
-		union all
-		select day, 0, 0, 0, 0, cast(sum(stars_created) as bigint), cast(sum(stars_destroyed) as bigint) from flows group by day
-		order by 1`, func(row projections.Row, d *Day) error {
-		return row.Scan(&d.Day, &d.Players, &d.Duels, &d.Trades, &d.Matches, &d.StarsCreated, &d.StarsDestroyed)
-	})
 	var days Days
-	var supply int64
+	_, totalErr := r.One(`select players, duels, trades, matches from play_totals`, nil,
+		&days.Total.Players, &days.Total.Duels, &days.Total.Trades, &days.Total.Matches)
+	inPlay, suppliesErr := suppliesNow(r)
 	names := LastDays(current.Rules.Timezone, min(created, now), now, count)
-	for i, name := range names {
-		day := Day{Day: name}
-		// After a change of zone a row may be of tomorrow. It then counts for today.
-		for ; len(rows) > 0 && (rows[0].Day <= name || i == len(names)-1); rows = rows[1:] {
-			row := rows[0]
-			days.Total = days.Total.plus(row.Play)
-			supply += row.StarsCreated - row.StarsDestroyed
-			if row.Day >= name {
-				day.Play = day.plus(row.Play)
-				day.StarsCreated += row.StarsCreated
-				day.StarsDestroyed += row.StarsDestroyed
-			}
-		}
-		day.Supply = supply
-		days.Items = append(days.Items, day)
+	rows, err := projections.ReadAll(r, `
+		select day, players, duels, trades, matches, cast(0 as bigint), cast(0 as bigint) from days where day >= $1
+		union all
+		select day, 0, 0, 0, 0, cast(sum(stars_created) as bigint), cast(sum(stars_destroyed) as bigint)
+		from flows where day >= $1 group by day
+		order by 1 desc`, func(row projections.Row, d *Day) error {
+		return row.Scan(&d.Day, &d.Players, &d.Duels, &d.Trades, &d.Matches, &d.StarsCreated, &d.StarsDestroyed)
+	}, names[0])
+	if err := cmp.Or(totalErr, suppliesErr, err); err != nil {
+		return Days{}, err
 	}
-	return days, cmp.Or(err, addCurrencies(r, current.Rules, days.Items))
+	days.Items = make([]Day, len(names))
+	stars := inPlay[ruleset.StarsID].amount
+	for i, name := range slices.Backward(names) {
+		day := Day{Day: name, Supply: stars}
+		// After a change of zone a row may be of tomorrow. It then counts for today.
+		for ; len(rows) > 0 && rows[0].Day >= name; rows = rows[1:] {
+			day.Play = day.plus(rows[0].Play)
+			day.StarsCreated += rows[0].StarsCreated
+			day.StarsDestroyed += rows[0].StarsDestroyed
+		}
+		stars -= day.StarsCreated - day.StarsDestroyed
+		days.Items[i] = day
+	}
+	return days, addCurrencies(r, current.Rules, inPlay, days.Items)
 }

@@ -49,40 +49,26 @@ func ListFlows(r *projections.Reader, from, until string, paging projections.Pag
 		return flows, err
 	}
 	day, kind, _ := strings.Cut(first, " ")
-	if first == "" {
-		day = "9999-99-99"
+	until = cmp.Or(until, afterAllDays)
+	if first == "" || until < day {
+		day, kind = until, ""
 	}
 	flows.Page, err = projections.ReadPage(r, list, paging, `
 		select day, kind, stars_created, stars_destroyed, cards_created, cards_destroyed from flows
-		where day >= $1 and ($2 = '' or day <= $2) and day <= $3 and (day < $3 or kind >= $4) order by day desc, kind limit $5`,
-		[]any{from, until, day, kind, paging.Rows()}, func(row projections.Row) (key string, f Flow, err error) {
+		where day >= $1 and day <= $2 and (day < $2 or kind >= $3) order by day desc, kind limit $4`,
+		[]any{from, day, kind, paging.Rows()}, func(row projections.Row) (key string, f Flow, err error) {
 			err = row.Scan(&f.Day, &f.Kind, &f.StarsCreated, &f.StarsDestroyed, &f.CardsCreated, &f.CardsDestroyed)
 			return f.Day + " " + string(f.Kind), f, err
 		})
-	if err == nil {
-		_, err = r.One(`
-			select cast(coalesce(sum(stars_created - stars_destroyed), 0) as bigint),
-				cast(coalesce(sum(cards_created - cards_destroyed), 0) as bigint)
-			from flows`, nil, &flows.Stars, &flows.Cards)
-	}
-	if err != nil {
+	inPlay, suppliesErr := suppliesNow(r)
+	current, rulesErr := rules.Current(r)
+	if err := cmp.Or(err, suppliesErr, rulesErr); err != nil {
 		return flows, err
 	}
-	flows.Supply, err = supplyNow(r)
-	return flows, cmp.Or(err, addAccounts(r, flows.Items))
-}
-
-func supplyNow(r *projections.Reader) (ruleset.Amounts, error) {
-	current, err := rules.Current(r)
-	if err != nil {
-		return nil, err
-	}
-	supply := emptySupply(current.Rules)
-	rows, err := currencyRows(r)
-	for _, row := range rows {
-		row.addTo(supply)
-	}
-	return supply, err
+	flows.Stars = inPlay[ruleset.StarsID].amount
+	flows.Cards = inPlay[allCards].amount
+	flows.Supply = inPlay.own(current.Rules, afterAllDays)
+	return flows, addAccounts(r, flows.Items)
 }
 
 // addAccounts fills in the accounts of some flows, which are newest first.

@@ -74,6 +74,8 @@ func foldPlay(b *projections.Batch, days *rules.Calendar) {
 		}
 	}
 	for day, p := range play {
+		b.Exec(daysTable, `update play_totals set players = players + $1, duels = duels + $2, trades = trades + $3, matches = matches + $4`,
+			p.Players, p.Duels, p.Trades, p.Matches)
 		b.Add(daysTable, day, p.Players, p.Duels, p.Trades, p.Matches)
 	}
 }
@@ -100,7 +102,9 @@ func foldFlows(b *projections.Batch, days *rules.Calendar) {
 func saveFlows(b *projections.Batch, sums map[accountFlowKey]*Turnover) {
 	flows := map[flowKey]*Flow{}
 	currencies := map[currencyDayKey]Turnover{}
+	added := supplies{}
 	for key, sum := range sums {
+		added.add(cmp.Or(key.asset, allCards), key.day, *sum)
 		flow := entry(flows, key.flowKey)
 		ownCurrency := false
 		switch key.asset {
@@ -120,6 +124,7 @@ func saveFlows(b *projections.Batch, sums map[accountFlowKey]*Turnover) {
 				sum.Created, sum.Destroyed)
 		}
 	}
+	added.save(b)
 	for key, f := range flows {
 		b.Add(flowsTable, key.day, string(key.kind), f.StarsCreated, f.StarsDestroyed, f.CardsCreated, f.CardsDestroyed)
 	}

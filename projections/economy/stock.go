@@ -30,7 +30,7 @@ type Budget struct {
 	Most, Used         int64
 }
 
-// StockOf reads a few rows for each day of the realm's life, and counts the players who are online.
+// StockOf reads the realm's totals, and counts the players who are online.
 func StockOf(r *projections.Reader, now calendar.Instant) (Stock, error) {
 	current, rulesErr := rules.Current(r)
 	flows, flowsErr := daily.ListFlows(r, "", "", projections.Paging{Limit: 1})

@@ -86,19 +86,20 @@ func Get(r *projections.Reader, receipt string) (ExchangeReceipt, error) {
 	if err != nil {
 		return ExchangeReceipt{}, missing
 	}
-	first, firstErr := balances.FirstMovement(r, func(_ calendar.Instant, at int64) bool { return at >= position })
-	beyond, beyondErr := balances.FirstMovement(r, func(_ calendar.Instant, at int64) bool { return at > position })
+	before, beforeErr := balances.MovementsThrough(r, projections.Cut{At: calendar.Last, Position: position - 1})
+	last, lastErr := balances.MovementsThrough(r, projections.Cut{At: calendar.Last, Position: position})
 	var found receiptReader
 	err = r.Query(`select `+movementColumns+` from movements m
-		where m.id >= $1 and m.id < $2 and m.cause = $3 and m.kind = 'exchange' order by m.id`, []any{first, beyond, receipt}, found.scan)
-	if err := cmp.Or(firstErr, beyondErr, err); err != nil || len(found.receipts) == 0 {
+		where m.id > $1 and m.id <= $2 and m.cause = $3 and m.kind = 'exchange' order by m.id`, []any{before, last, receipt}, found.scan)
+	if err := cmp.Or(beforeErr, lastErr, err); err != nil || len(found.receipts) == 0 {
 		return ExchangeReceipt{}, cmp.Or(err, missing)
 	}
 	return found.receipts[0], nil
 }
 
 // OfPlayer returns a page of a player's exchanges, newest first. It follows their
-// movements back until it has met one exchange more than the page holds.
+// movements back until it has met one exchange more than the page holds. From a checkpoint
+// it skips to the exchange before.
 func OfPlayer(r *projections.Reader, id player.ID, paging projections.Paging) (page projections.Page[ExchangeReceipt], err error) {
 	const list = "receipts"
 	if _, err := players.Find(r, id); err != nil {
@@ -113,8 +114,10 @@ func OfPlayer(r *projections.Reader, id player.ID, paging projections.Paging) (p
 		with recursive chain (id, previous, position, exchanges) as (
 			select cast(0 as bigint), cast($2 as bigint), cast(0 as bigint), 0
 			union all
-			select m.id, case when m.from_account = $1 then m.from_previous else m.to_previous end, m.position,
-				c.exchanges + case when m.kind = 'exchange' and m.position <> c.position then 1 else 0 end
+			select m.id, coalesce(
+					(select k.last_exchange from book_checkpoints k where k.account = $1 and k.movement = m.id and k.last_exchange < m.id),
+					case when m.from_account = $1 then m.from_previous else m.to_previous end),
+				m.position, c.exchanges + case when m.kind = 'exchange' and m.position <> c.position then 1 else 0 end
 			from chain c cross join movements m
 			where m.id = c.previous and $1 in (m.from_account, m.to_account) and c.exchanges <= cast($3 as bigint))
 		select `+movementColumns+` from chain c cross join movements m

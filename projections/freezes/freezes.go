@@ -16,8 +16,11 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed schema_2.sql
+var schema2 string
+
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema}, Fold: fold}
+var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2}, Fold: fold}
 
 var freezesTable = projections.NewTable("freezes",
 	"position bigint, id text, player text, staff text, server text, reason text, since timestamptz, until timestamptz, quits bigint", "")
@@ -119,5 +122,9 @@ func OfPlayer(
 // ByStaff returns a page of the freezes that a staff member began or ended, newest first.
 func ByStaff(r *projections.Reader, id player.ID, now calendar.Instant, paging projections.Paging) (projections.Page[FreezeRecord], error) {
 	return players.History(r, id, "freezes", paging,
-		selectFreezes+`where (f.staff = $3 or f.released_by = $3) and f.position <= $1 order by f.position desc limit $2`, scanFreeze(now))
+		selectFreezes+`where f.position in (
+			select * from (select position from freezes where staff = $3 and position <= $1 order by position desc limit $2) begun
+			union all
+			select * from (select position from freezes where released_by = $3 and position <= $1 order by position desc limit $2) ended)
+		order by f.position desc limit $2`, scanFreeze(now))
 }

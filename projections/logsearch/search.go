@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
 	"starledger/projections"
@@ -113,8 +115,17 @@ func (s *search) narrow(ctx context.Context) (err error) {
 // an instant, or the one after them all.
 func FirstFrom(ctx context.Context, log StoredLog, first, last int64, at calendar.Instant) (int64, error) {
 	return projections.Bisect(first, last, func(position int64) (bool, error) {
-		entry, err := EntryAt(ctx, log, position, position)
-		return entry.At >= at, err
+		records, err := log.Records(ctx, position-1, position)
+		if err != nil {
+			return false, asUnavailable(err)
+		}
+		var header struct {
+			At calendar.Instant `json:"at"`
+		}
+		if err := json.Unmarshal(records[0].Header, &header); err != nil {
+			return false, asUnavailable(commit.Damaged(position, "its header is unreadable: %v", err))
+		}
+		return header.At >= at, nil
 	})
 }
 

@@ -50,16 +50,18 @@ func PlanVoids(r *projections.Reader, id player.ID, period projections.Period, t
 	if err := cmp.Or(period.Check(), missing, err); err != nil {
 		return VoidPlan{}, err
 	}
-	from, _ := period.Start()
+	from, fromPosition := period.Start()
+	end := period.End()
 	var steps []VoidStep
 	for _, member := range family {
 		found, err := projections.ReadAll(r, `
 			select match_id, opponent, outcome, at, position from results
-			where player = $1 and at >= $2 and at <= $3 and voided_position is null order by position desc limit $4`,
+			where player = $1 and at >= $2 and at <= $3 and position >= $4 and position <= $5 and voided_position is null
+			order by position desc limit $6`,
 			func(row projections.Row, s *VoidStep) error {
 				s.Name, s.Body.TakeWhatIsLeft = "void-match", takeWhatIsLeft
 				return row.Scan(&s.Body.Match, &s.Opponent, &s.Outcome, &s.EndedAt, &s.position)
-			}, string(member), from, period.End().At, int64(MaxVoidSteps+1))
+			}, string(member), from, end.At, fromPosition, end.Position, int64(MaxVoidSteps+1))
 		if err != nil {
 			return VoidPlan{}, err
 		}

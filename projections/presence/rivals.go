@@ -37,6 +37,7 @@ func Rivals(r *projections.Reader, asker player.ID, server presence.Server, pagi
 				when (select not exists (select 1 from duel_ends e where e.duel = s.duel)
 					from duel_starts s where s.player = pr.player order by s.position desc limit 1) then 'duel' end as busy
 			from presence pr left join activities a on a.player = pr.player and a.ended_at is null
+				and a.position = (select max(position) from activities latest where latest.player = pr.player)
 			where pr.online and pr.player <> $1 and $2 in ('', pr.server) and pr.player >= ` + from + `
 				and exists (select 1 from players p where p.player = pr.player and p.standing = 'open')
 				and (not pr.hidden or exists (select 1 from presence asker where asker.player = $1 and asker.can_freeze))

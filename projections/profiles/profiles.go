@@ -30,6 +30,7 @@ func OutcomeFor(id, winner player.ID) Outcome {
 
 // result is what a profile takes from one match.
 type result struct {
+	player                      player.ID
 	mode                        string
 	outcome                     Outcome
 	roundsWon, roundsLost, pops int64

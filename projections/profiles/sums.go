@@ -20,14 +20,25 @@ type Scope struct {
 	Modes string
 }
 
-// eachResult visits a player's results at a cut, oldest first: against one opponent, unless that is empty.
-func eachResult(r *projections.Reader, id, opponent player.ID, cut projections.Cut, visit func(result)) error {
+// Against returns a condition on the results s: that they are against the opponent in a parameter, unless
+// that is empty. One text for both would keep the stores from using the index by opponent.
+func Against(opponent player.ID, parameter string) string {
+	if opponent == "" {
+		return "true"
+	}
+	return "s.opponent = " + parameter
+}
+
+// eachResult visits a player's results after a position as they were at a cut, oldest first: against
+// one opponent, unless that is empty.
+func eachResult(r *projections.Reader, id, opponent player.ID, after int64, cut projections.Cut, visit func(result)) error {
 	return r.Query(`
-		select (select m.mode from matches m where m.id = match_id), outcome, rounds_won, rounds_lost, pops, best_us from results
-		where player = $1 and $2 in ('', opponent) and at <= $3 and position <= $4 and (voided_position is null or voided_position > $4
-			or exists (select 1 from voids v where v.subject = match_id and v.at > $3)) order by position`,
-		[]any{string(id), string(opponent), cut.At, cut.Position}, func(row projections.Row) error {
-			var one result
+		select (select m.mode from matches m where m.id = match_id), outcome, rounds_won, rounds_lost, pops, best_us from results s
+		where player = $1 and `+Against(opponent, "$2")+` and at <= $3 and position <= $4 and position > $5
+			and (voided_position is null or voided_position > $4 or exists (select 1 from voids v where v.subject = match_id and v.at > $3))
+		order by position`,
+		[]any{string(id), string(opponent), cut.At, cut.Position, after}, func(row projections.Row) error {
+			one := result{player: id}
 			err := row.Scan(&one.mode, &one.outcome, &one.roundsWon, &one.roundsLost, &one.pops, &one.bestUS)
 			visit(one)
 			return err
@@ -36,9 +47,15 @@ func eachResult(r *projections.Reader, id, opponent player.ID, cut projections.C
 
 // sumResults adds up a player's results at a cut.
 func sumResults(r *projections.Reader, id player.ID, scope Scope, cut projections.Cut) (Profile, error) {
-	p, modes := Profile{Player: id, Mode: scope.Modes}, strings.Split(scope.Modes, ",")
-	err := eachResult(r, id, scope.Opponent, cut, func(one result) {
-		if scope.Modes == "" || slices.Contains(modes, one.mode) {
+	modes := strings.Split(scope.Modes, ",")
+	if len(modes) == 1 {
+		sums, err := sumsAt(r, id, scope.Opponent, cut)
+		return sums.of(id, scope.Modes), err
+	}
+	// The streaks of several modes together do not follow from those of each.
+	p := Profile{Player: id, Mode: scope.Modes}
+	err := eachResult(r, id, scope.Opponent, 0, cut, func(one result) {
+		if slices.Contains(modes, one.mode) {
 			p.add(one)
 		}
 	})
@@ -74,7 +91,7 @@ func (s Scope) check(r *projections.Reader, id player.ID) error {
 }
 
 // At returns a player's profile as it was at a cut. Only the present one over all
-// matches is stored; any other is added up from the player's results.
+// matches is stored; any other is added up from a checkpoint and the results since.
 func At(r *projections.Reader, id player.ID, scope Scope, cut projections.Cut) (p Profile, err error) {
 	_, missing := players.FindAt(r, id, cut)
 	if err := cmp.Or(missing, scope.check(r, id)); err != nil {
@@ -96,15 +113,10 @@ type ModeProfiles struct {
 // ByMode returns a player's profiles as they were at a cut.
 func ByMode(r *projections.Reader, id player.ID, cut projections.Cut) (list ModeProfiles, err error) {
 	_, missing := players.FindAt(r, id, cut)
-	sums := map[string]*Profile{}
-	err = eachResult(r, id, "", cut, func(one result) {
-		if sums[one.mode] == nil {
-			sums[one.mode] = &Profile{Player: id, Mode: one.mode}
-		}
-		sums[one.mode].add(one)
-	})
+	sums, err := sumsAt(r, id, "", cut)
+	delete(sums, allModes)
 	for _, mode := range slices.Sorted(maps.Keys(sums)) {
-		list.Items = append(list.Items, sums[mode].shown())
+		list.Items = append(list.Items, sums.of(id, mode))
 	}
 	return list, cmp.Or(missing, err)
 }

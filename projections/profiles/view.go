@@ -16,8 +16,15 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed schema_2.sql
+var schema2 string
+
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema}, Fold: fold}
+var View = projections.View{
+	Migrations: projections.Migrations{1: schema, 2: schema2},
+	Fills:      map[int]func(*projections.Batch){2: fillCheckpoints},
+	Fold:       fold,
+}
 
 var (
 	resultsTable = projections.NewTable("results", `
@@ -34,6 +41,7 @@ var (
 func fold(b *projections.Batch) {
 	changed := map[player.ID]*Profile{}
 	for c, event := range b.Events() {
+		cut := projections.Cut{At: c.At, Position: c.Position}
 		switch e := event.(type) {
 		case *match.Ended:
 			if e.Ending == match.Cancelled {
@@ -46,15 +54,16 @@ func fold(b *projections.Batch) {
 					changed[id] = &stored
 				}
 				changed[id].add(addResult(b, c, e, side))
+				if projections.Sampled(c.Position, checkpointEvery) {
+					checkpoint{player: id, opponent: e.Players[1-side], cut: cut}.save(b)
+				}
 			}
 		case *match.Voided:
-			// Streaks and bests cannot be subtracted from, so the profiles are added up anew.
-			for _, id := range e.Players {
+			for side, id := range e.Players {
 				b.Exec(resultsTable, `update results set voided_position = $1 where player = $2 and match_id = $3`,
 					c.Position, string(id), e.Match)
-				profile, err := sumResults(b.Reader, id, Scope{}, projections.Present)
-				b.Fail(err)
-				changed[id] = &profile
+				sums := checkpoint{player: id, opponent: e.Players[1-side], cut: cut, void: true}.save(b)
+				changed[id] = new(sums[allModes])
 			}
 		}
 	}

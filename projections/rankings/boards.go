@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
 	"starledger/projections"
 )
@@ -22,6 +23,9 @@ type board struct {
 	standings map[player.ID]*standingRow
 	// blocks are all of them, in order. The first always starts at the empty place.
 	blocks []block
+	state  seasonState
+	// erased is true if the batch erases one of the players.
+	erased bool
 }
 
 // block counts the standings from its first place up to the next block's.
@@ -41,7 +45,9 @@ func (changed boards) open(b *projections.Batch, key boardKey) *board {
 		if len(blocks) == 0 {
 			blocks = []block{{}}
 		}
-		changed[key] = &board{key: key, standings: map[player.ID]*standingRow{}, blocks: blocks}
+		state, err := stateAt(b.Reader, key, projections.Present)
+		b.Fail(err)
+		changed[key] = &board{key: key, standings: map[player.ID]*standingRow{}, blocks: blocks, state: state}
 	}
 	return changed[key]
 }
@@ -56,11 +62,12 @@ func (season *board) standing(b *projections.Batch, id player.ID) *standingRow {
 	return season.standings[id]
 }
 
-// move gives a standing the place of its record, and moves it between the blocks.
-func (season *board) move(s *standingRow, t terms) {
+// move gives a standing the place of its record after a commit, and moves it between the blocks.
+func (season *board) move(b *projections.Batch, c *commit.Commit, s *standingRow, t terms) {
 	season.count(s.place, -1)
 	s.settle(t.needed())
 	season.count(s.place, +1)
+	season.list(b, c, s)
 }
 
 func (season *board) count(place string, change int64) {
@@ -75,20 +82,27 @@ func (season *board) count(place string, change int64) {
 	season.blocks[i].changed = true
 }
 
-// save writes the changed standings, and then their blocks. A player who is barred, has
-// too few matches, or whose every match was voided, has a row with no place.
+// save writes the changed standings, and then their blocks.
 func (season *board) save(b *projections.Batch) {
-	key := season.key
-	for _, s := range season.standings {
-		b.Add(standingsTable, key.ladder, key.season, string(s.player), s.wins, s.losses, projections.OrNull(s.lastWin),
-			s.rating.Rating, s.rating.Deviation, s.rating.Volatility, s.place, s.draws, projections.OrNull(s.ratedAt), s.barred)
-	}
-	b.Flush(standingsTable)
+	season.saveStandings(b)
 	for _, block := range season.blocks {
 		if block.changed {
-			saveBlock(b, key, block)
+			saveBlock(b, season.key, block)
 		}
 	}
+	if season.erased {
+		season.forgetErased(b)
+	}
+}
+
+// saveStandings gives a row with no place to a player who is barred, has too few matches, or whose every match was voided.
+func (season *board) saveStandings(b *projections.Batch) {
+	for _, s := range season.standings {
+		b.Add(standingsTable, season.key.ladder, season.key.season, string(s.player), s.wins, s.losses, projections.OrNull(s.lastWin),
+			s.rating.Rating, s.rating.Deviation, s.rating.Volatility, s.place, s.draws, projections.OrNull(s.ratedAt), s.barred,
+			s.listed.since)
+	}
+	b.Flush(standingsTable)
 }
 
 // saveBlock drops a block that is empty, and cuts up one that is too large.

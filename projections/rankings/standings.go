@@ -26,19 +26,35 @@ type standingRow struct {
 	barred bool
 	// place sorts as the ladder does, and is empty for a player who is not ranked.
 	place string
+	// listed is the standing as past_standings has it last.
+	listed listing
 }
 
 func (s *standingRow) matches() int64 { return s.wins + s.losses + s.draws }
 
+// A place is made of the rating, the wins, the losses, the last win and the player.
+const (
+	placeFormat = "%010d %010d %010d %015d %s"
+	// playerInPlace is the SQL for the last of those.
+	playerInPlace = "substr(place, 50)"
+	mostWins      = 9_999_999_999
+)
+
 // settle gives the player the place of their record, if it has the matches that are needed
 // and they are not barred.
 func (s *standingRow) settle(needed int64) {
-	const mostWins = 9_999_999_999
 	s.place = ""
 	if s.matches() >= needed && !s.barred {
-		s.place = fmt.Sprintf("%010d %010d %010d %015d %s",
-			ladder.MaxRating-s.rating.Rating, mostWins-s.wins, s.losses, int64(s.lastWin), s.player)
+		s.place = fmt.Sprintf(placeFormat, ladder.MaxRating-s.rating.Rating, mostWins-s.wins, s.losses, int64(s.lastWin), s.player)
 	}
+}
+
+// readPlace fills in what the place is made of.
+func (s *standingRow) readPlace() error {
+	_, err := fmt.Sscanf(s.place, "%d %d %d %d %s", &s.rating.Rating, &s.wins, &s.losses, &s.lastWin, &s.player)
+	s.rating.Rating = ladder.MaxRating - s.rating.Rating
+	s.wins = mostWins - s.wins
+	return err
 }
 
 // tally adds an outcome, or with the sign -1 takes it out.
@@ -75,17 +91,19 @@ func (s *standingRow) uncount(winner player.ID, lastWin calendar.Instant, entry 
 
 const standingColumns = `
 	s.player, s.wins, s.losses, s.draws, s.last_win_at, s.rated_at, s.rating_milli, s.deviation_milli, s.volatility_micro,
-	s.place, s.barred`
+	s.place, s.barred, s.listed_in`
 
 // scan reads standingColumns, and then more.
 func (s *standingRow) scan(row projections.Row, more ...any) error {
 	var lastWin, ratedAt *calendar.Instant
+	var listedIn int64
 	err := row.Scan(append([]any{
 		&s.player, &s.wins, &s.losses, &s.draws, &lastWin, &ratedAt, &s.rating.Rating, &s.rating.Deviation, &s.rating.Volatility,
-		&s.place, &s.barred,
+		&s.place, &s.barred, &listedIn,
 	}, more...)...)
 	s.lastWin = *cmp.Or(lastWin, new(calendar.Instant))
 	s.ratedAt = *cmp.Or(ratedAt, new(calendar.Instant))
+	s.listed = s.listing(listedIn)
 	return err
 }
 

@@ -34,7 +34,7 @@ func termsOf(r *projections.Reader, key boardKey, now calendar.Instant, cut proj
 	}
 	if period, dated := version.Rules.Timezone.Named(key.season); dated && period.Until <= now {
 		now = period.Until - 1
-		if version, err = rules.At(r, projections.CutAt(now)); err != nil {
+		if version, err = rules.At(r, projections.Cut{At: now, Position: cut.Position}); err != nil {
 			return terms{}, err
 		}
 	}

@@ -24,17 +24,22 @@ var schema string
 var schema2 string
 
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2}, Fold: fold}
+var View = projections.View{
+	Migrations: projections.Migrations{1: schema, 2: schema2},
+	Fills:      map[int]func(*projections.Batch){2: fillPast},
+	Fold:       fold,
+}
 
 var (
 	standingsTable = projections.NewTable("standings", `
 		ladder text, season text, player text, wins bigint, losses bigint, last_win_at timestamptz,
 		rating_milli bigint, deviation_milli bigint, volatility_micro bigint, place text, draws bigint, rated_at timestamptz,
-		barred boolean`,
+		barred boolean, listed_in bigint`,
 		`on conflict (ladder, season, player) do update set wins = excluded.wins, losses = excluded.losses,
 		last_win_at = excluded.last_win_at,
 		rating_milli = excluded.rating_milli, deviation_milli = excluded.deviation_milli, volatility_micro = excluded.volatility_micro,
-		place = excluded.place, draws = excluded.draws, rated_at = excluded.rated_at, barred = excluded.barred`)
+		place = excluded.place, draws = excluded.draws, rated_at = excluded.rated_at, barred = excluded.barred,
+		listed_in = excluded.listed_in`)
 	blocksTable = projections.NewTable("standing_blocks", "ladder text, season text, first_place text, players bigint",
 		"on conflict (ladder, season, first_place) do update set players = excluded.players")
 )
@@ -43,7 +48,7 @@ func fold(b *projections.Batch) {
 	changed, inForce := boards{}, &rules.Calendar{Batch: b}
 	for c, event := range b.Events() {
 		if id, standing := players.StandingAfter(event); id != "" {
-			changed.bar(b, c, id, standing != player.Open)
+			changed.bar(b, c, id, standing)
 		}
 		switch e := event.(type) {
 		case *match.Ended:
@@ -59,7 +64,7 @@ func fold(b *projections.Batch) {
 			}
 		case *rulebook.Published:
 			if outline := inForce.OutlineAt(c); outline != nil {
-				changed.publish(b, outline, c.At)
+				changed.publish(b, c, outline)
 			}
 		case *ladder.Flagged:
 			b.Add(flagsTable, c.Position, c.At, e.Match, e.Ladder, string(e.Players[0]), string(e.Players[1]), e.Address, int64(e.Streak))
@@ -79,7 +84,7 @@ func (changed boards) add(b *projections.Batch, c *commit.Commit, e *match.Ended
 	for side, id := range e.Players {
 		s := season.standing(b, id)
 		s.count(e.Winner, c.At, e.Counted, side)
-		season.move(s, t)
+		season.move(b, c, s, t)
 	}
 }
 
@@ -90,12 +95,12 @@ func (changed boards) void(b *projections.Batch, c *commit.Commit, e *match.Void
 	for side, id := range e.Players {
 		s := season.standing(b, id)
 		s.uncount(e.Winner, lastWin(b, c, e.Counted, id), e.Counted, side)
-		season.move(s, t)
+		season.move(b, c, s, t)
 	}
 }
 
 // bar takes a player off every season of every ladder, or puts them back.
-func (changed boards) bar(b *projections.Batch, c *commit.Commit, id player.ID, barred bool) {
+func (changed boards) bar(b *projections.Batch, c *commit.Commit, id player.ID, standing player.Standing) {
 	played, err := projections.ReadAll(b.Reader, `
 		select s.ladder, s.season from standing_blocks k cross join standings s
 		where k.first_place = '' and s.ladder = k.ladder and s.season = k.season and s.player = $1`,
@@ -108,16 +113,17 @@ func (changed boards) bar(b *projections.Batch, c *commit.Commit, id player.ID, 
 		if s := season.standings[id]; s != nil {
 			t, err := termsOf(b.Reader, season.key, c.At, projections.Cut{At: c.At, Position: c.Position})
 			b.Fail(err)
-			s.barred = barred
-			season.move(s, t)
+			s.barred = standing != player.Open
+			season.erased = season.erased || standing == player.Erased
+			season.move(b, c, s, t)
 		}
 	}
 }
 
 // publish ranks the players of the current seasons by a new rule set's minimum of matches.
-func (changed boards) publish(b *projections.Batch, outline *ruleset.RuleSet, at calendar.Instant) {
+func (changed boards) publish(b *projections.Batch, c *commit.Commit, outline *ruleset.RuleSet) {
 	for _, settings := range outline.Ladders {
-		season, t := changed.open(b, boardKey{settings.ID, outline.SeasonAt(at)}), termsIn(outline, settings.ID, at)
+		season, t := changed.open(b, boardKey{settings.ID, outline.SeasonAt(c.At)}), termsIn(outline, settings.ID, c.At)
 		misplaced, err := projections.ReadAll(b.Reader, `
 			select `+standingColumns+` from standings s
 			where ladder = $1 and season = $2 and not barred and (place = '') <> (wins + losses + draws < $3)`,
@@ -127,7 +133,7 @@ func (changed boards) publish(b *projections.Batch, outline *ruleset.RuleSet, at
 			season.standings[stored.player] = cmp.Or(season.standings[stored.player], &stored)
 		}
 		for _, s := range season.standings {
-			season.move(s, t)
+			season.move(b, c, s, t)
 		}
 	}
 }

@@ -48,7 +48,7 @@ func Get(r *projections.Reader, number int) (v Version, err error) {
 // At returns the version that was current at a cut.
 func At(r *projections.Reader, cut projections.Cut) (Version, error) {
 	version := 1
-	if _, err := r.One(`select version from rule_sets where published_at <= $1 and position <= $2 order by version desc limit 1`,
+	if _, err := r.One(`select version from rule_sets where published_at <= $1 and position <= $2 order by position desc limit 1`,
 		[]any{cut.At, cut.Position}, &version); err != nil {
 		return Version{}, err
 	}

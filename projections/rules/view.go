@@ -15,8 +15,11 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed schema_2.sql
+var schema2 string
+
 // View declares the tables and their fold.
-var View = projections.View{Migrations: projections.Migrations{1: schema, 2: waitingSchema}, Fold: fold}
+var View = projections.View{Migrations: projections.Migrations{1: schema, 2: schema2 + waitingSchema}, Fold: fold}
 
 var ruleSetsTable = projections.NewTable("rule_sets", `
 	version bigint, position bigint, published_at timestamptz, published_by text, digest text,

@@ -52,16 +52,19 @@ const (
 )
 
 // handoversOf returns what a player gave and got in a query's period, and what was taken back,
-// oldest first. It reads up to most movements, back from the player's newest, and says how many.
+// oldest first. It reads up to most movements, back from the period's end, and says how many.
 func handoversOf(r *projections.Reader, id player.ID, q Query, most int) (found []Handover, read int, err error) {
-	from, fromPosition := q.Start()
-	chain := balances.Chain("m.at >= $2 and m.position >= $3 and c.depth < $4")
-	args := []any{string(id), from, fromPosition, int64(most)}
-	if _, err := r.One(chain+`select count(*) - 1 from chain`, args, &read); err != nil {
+	last, lastErr := balances.LastMovement(r, id, q.End())
+	before, err := balances.MovementsBefore(r, q.Period)
+	if err := cmp.Or(lastErr, err); err != nil {
+		return nil, 0, err
+	}
+	args := []any{string(id), last, before, int64(most)}
+	if _, err := r.One(balances.Chain+`select count(*) - 1 from chain`, args, &read); err != nil {
 		return nil, 0, err
 	}
 	// A loser's own movements end with the stake. Their next result is that match's.
-	found, err = projections.ReadAll(r, chain+`
+	found, err = projections.ReadAll(r, balances.Chain+`
 		select `+handoverColumns+` from chain c cross join movements m where m.id = c.id and (`+isHandover+` or `+isTakingBack+`)
 		union all
 		select (select min(s.position) from results s where s.player = $1 and s.position > m.position),
@@ -74,32 +77,28 @@ func handoversOf(r *projections.Reader, id player.ID, q Query, most int) (found 
 	slices.SortFunc(found, func(a, b Handover) int {
 		return cmp.Or(cmp.Compare(a.Position, b.Position), cmp.Compare(a.From, b.From), cmp.Compare(a.Asset, b.Asset))
 	})
-	return found, max(0, read), err
+	return found, read, err
 }
 
 // eachHandover visits all handovers of a period, oldest first. If the period has
 // too many movements it leaves out the first, and returns the position that it starts at.
 func eachHandover(r *projections.Reader, period projections.Period, visit func(Handover)) (startsAt *int64, err error) {
-	from, fromPosition := period.Start()
-	first, firstErr := balances.FirstMovement(r, func(at calendar.Instant, position int64) bool {
-		return at >= from && position >= fromPosition
-	})
-	beyond, err := balances.FirstMovement(r, func(at calendar.Instant, position int64) bool {
-		return !period.End().Includes(at, position)
-	})
-	err = cmp.Or(firstErr, err)
-	if err == nil && beyond-first > MaxMovements {
+	before, beforeErr := balances.MovementsBefore(r, period)
+	last, err := balances.MovementsThrough(r, period.End())
+	err = cmp.Or(beforeErr, err)
+	var fromPosition int64
+	if err == nil && last-before > MaxMovements {
 		// The commit in which the bound falls is left out whole.
-		first = beyond - MaxMovements
+		before = last - MaxMovements
 		startsAt = &fromPosition
-		_, err = r.One(`select position + 1 from movements where id = $1`, []any{first - 1}, startsAt)
+		_, err = r.One(`select position + 1 from movements where id = $1`, []any{before}, startsAt)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return startsAt, r.Query(`select `+handoverColumns+` from movements m
-		where m.id >= $1 and m.id < $2 and m.position >= $3 and `+isHandover+` order by m.id`,
-		[]any{first, beyond, fromPosition}, func(row projections.Row) error {
+		where m.id > $1 and m.id <= $2 and m.position >= $3 and `+isHandover+` order by m.id`,
+		[]any{before, last, fromPosition}, func(row projections.Row) error {
 			var h Handover
 			err := scanHandover(row, &h)
 			visit(h)

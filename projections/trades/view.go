@@ -48,6 +48,7 @@ func fold(b *projections.Batch) {
 		case *trade.Settled:
 			b.Exec(tradesTable, `update trades set status = 'settled', ended_at = $1, rarity_a = $2, rarity_b = $3 where id = $4`,
 				c.At, string(e.Rarities[0]), string(e.Rarities[1]), e.Trade)
+			addCopies(b, c, e.Deal())
 		case *trade.OffersSettled:
 			b.Exec(tradesTable, `update trades set status = 'settled', ended_at = $1 where id = $2`, c.At, e.Trade)
 			addCopies(b, c, e.Deal)

@@ -458,7 +458,7 @@ type AddressShared struct {
 type BalanceHistory struct {
 	// Oldest first and without gaps. None is before the player's registration.
 	Items []DayAmount `json:"items"`
-	// True if the earlier days are missing, because they lie more than 50,000 of the player's movements back.
+	// False, since no day is left out. The first release left out those more than 50,000 movements back.
 	CutShort bool `json:"cut_short"`
 }
 
@@ -1564,7 +1564,7 @@ type StakesDrawn struct {
 type StarHistory struct {
 	// Oldest first and without gaps. None is before the player's registration.
 	Items []DayBalance `json:"items"`
-	// True if the earlier days are missing, because they lie more than 50,000 of the player's movements back.
+	// False, since no day is left out. The first release left out those more than 50,000 movements back.
 	CutShort bool `json:"cut_short"`
 }
 

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-var _ = scenario(thePastIsWhatThePresentWas, statementsOfPeriodsJoinUp)
+var _ = scenario(thePastIsWhatThePresentWas, aLongPastIsWhatThePresentWas, statementsOfPeriodsJoinUp)
 
 func thePastIsWhatThePresentWas(w world) {
 	game := bazaar.WithStarter().Replacing("trades: {fee: 0,", "trades: {fee: 1, resale_hold: 3h,").With(
@@ -74,6 +74,68 @@ func thePastIsWhatThePresentWas(w world) {
 	l.Get("players/bob/cards?as_of_position=2").Fails(404, "unknown_player", "commit 3")
 	l.Get("players/bob?as_of_position=999").Fails(404, "unknown_position")
 	l.Get("players/bob?as_of_position=3&as_of=2027-02-01T00:00:00Z").Fails(400, "invalid_request", "not both")
+}
+
+// This history is long enough for several checkpoints of each kind, and epochs of each ladder.
+func aLongPastIsWhatThePresentWas(w world) {
+	const rounds = 150
+	v := newVeterans(w.serve(saga).Caller, 2)
+	answers := map[string]string{}
+	voided := 0
+	for round := 1; round <= rounds; round++ {
+		v.playRound()
+		switch round % 25 {
+		case 7:
+			v.Send("void-duel", `{"duel":%q,"reason":"r"}`, v.duels[0]).OK()
+			v.Send("void-trade", `{"trade":%q,"reason":"r"}`, v.trades[0]).OK()
+			v.Send("void-match", `{"match":%q,"reason":"r"}`, v.matches[1]).OK()
+			voided++
+		case 12:
+			v.Send("ban-player", `{"player":"a%d","reason":"r"}`, round-5).OK()
+		}
+		if round == rounds/2 {
+			v.Send("void-match", `{"match":%q,"reason":"r"}`, v.matches[0]).OK()
+			v.Exchange("v0", "gift", "").OK()
+		}
+		if round%6 != 1 {
+			continue
+		}
+		asOf := "as_of=" + v.now().Format(time.RFC3339)
+		if round%12 == 1 {
+			asOf = fmt.Sprint("as_of_position=", position(v.Caller))
+		}
+		second := v.Get("ladders/rated?limit=3").OK().Get("next_cursor").Str
+		for _, path := range []string{
+			"players/v0?", "players/v0/cards?", "players/v1/cards?", "players/v0/limits?", "players/v0/profile?", "players/v1/profiles?",
+			"players/v0/stars?", "ladders/plain?", "ladders/rated?", "ladders/rated?limit=3&cursor=" + second + "&",
+		} {
+			answers[path+asOf] = v.Get(path).OK().Body
+		}
+		answers["players/v0/movements?limit=1&until="+v.now().Format(time.RFC3339)] = v.Get("players/v0/movements?limit=1").Body
+		v.Get("players/v0/limits").Has(`items.#(id=="wins").used`, fmt.Sprint(round-voided), `items.#(id=="commons").used`, fmt.Sprint(round-voided))
+	}
+	for path, want := range answers {
+		if got := v.Get(path).OK().Body; got != want {
+			w.Errorf("%s answers\n%sand the present was\n%s", path, got, want)
+		}
+	}
+
+	// A list of modes is added up result by result.
+	for _, path := range []string{"players/v0/profile", "players/v0/head-to-head/v1"} {
+		want := strings.Replace(v.Get(path+"?mode=ranked,ranked").OK().Body, "ranked,ranked", "ranked", 1)
+		if got := v.Get(path + "?mode=ranked").OK().Body; got != want {
+			w.Errorf("%s answers\n%sand its results come to\n%s", path, got, want)
+		}
+	}
+	if receipts := v.List("players/v0/receipts", 2); len(receipts) != giftsOfAVeteran+1 {
+		w.Errorf("the receipts are %v", receipts)
+	}
+
+	// An erasure reaches into the past. Eleven rounds ranked the veterans and ten pairs, since one match was voided.
+	const early = "ladders/rated?as_of=2027-02-02T14:00:00Z"
+	v.Get(early).OK().Has("players", "22", "items.#", "22", `items.#(player=="b2")#|#`, "1")
+	v.Send("erase-player", `{"player":"b2","reason":"r"}`).OK()
+	v.Get(early).OK().Has("players", "21", "items.#", "21", `items.#(player=="b2")#|#`, "0", "items.20.rank", "21")
 }
 
 func statementsOfPeriodsJoinUp(w world) {

@@ -197,6 +197,10 @@ func (v faultyViews) Write(ctx context.Context, write func(projections.Tx) error
 	})
 }
 
+func (v faultyViews) Indexes(ctx context.Context) ([]projections.Index, error) {
+	return v.stored.Indexes(ctx)
+}
+
 func (v faultyViews) Shadow() (projections.Shadow, error) { return v.stored.Shadow() }
 func (faultyViews) Close() error                          { return nil }
 

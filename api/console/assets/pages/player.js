@@ -6,7 +6,7 @@ import { freeze, grant, release, remove } from '../corrections.js';
 import { resetButton } from '../counters.js';
 import { h, joined } from '../dom.js';
 import { eraseButton } from '../erasure.js';
-import { amountOf, count, endOfMinute, goods, number, stars, time, words } from '../format.js';
+import { amountOf, endOfMinute, goods, number, stars, time, words } from '../format.js';
 import { dataDownload } from '../player_data.js';
 import { currency, link, realm, reference } from '../realm.js';
 import { standingActions, standingNotices } from '../standing.js';
@@ -96,8 +96,7 @@ export async function playerPage({ id, query }) {
       held.length > 0 && panel(`${charted.name} over time`,
         held.length > 1 && tabs('Currency', query, 'currency', charted.id, held.map((one) => [one, currency(one).name])),
         chart('line', balances.items, [{ key: 'amount', label: 'At the day’s end', colour: 'gold', decimals: charted.decimals }],
-          [balances.items.length ? `No ${charted.name.toLowerCase()} in these days` : 'Too far back to chart']),
-        balances.cut_short && h('small', `This player has too many movements to chart more than ${count(balances.items.length, 'day')}.`)),
+          [`No ${charted.name.toLowerCase()} in these days`])),
       panel(['Limits', !asOf && !who.closed && resetButton(who)], meters.length ? h('div.meters', meters) : empty(asOf && realm.rules.exchanges ? 'No limits to show for the past' : 'The rule set has no limits'))),
     ladders,
     modes && modes.items.length > 1 && panel('By mode', table(modeColumns, modes.items, { compact: true })),

@@ -56,7 +56,7 @@ export interface AddressShared {
 export interface BalanceHistory {
   /** Oldest first and without gaps. None is before the player's registration. */
   items: api.DayAmount[];
-  /** True if the earlier days are missing, because they lie more than 50,000 of the player's movements back. */
+  /** False, since no day is left out. The first release left out those more than 50,000 movements back. */
   cut_short: boolean;
 }
 
@@ -1150,7 +1150,7 @@ export interface StakesDrawn {
 export interface StarHistory {
   /** Oldest first and without gaps. None is before the player's registration. */
   items: api.DayBalance[];
-  /** True if the earlier days are missing, because they lie more than 50,000 of the player's movements back. */
+  /** False, since no day is left out. The first release left out those more than 50,000 movements back. */
   cut_short: boolean;
 }
 

@@ -128,7 +128,7 @@ public final class Types {
 
     /**
      * @param items Oldest first and without gaps. None is before the player's registration.
-     * @param cutShort True if the earlier days are missing, because they lie more than 50,000 of the player's movements back.
+     * @param cutShort False, since no day is left out. The first release left out those more than 50,000 movements back.
      */
     public record BalanceHistory(
             List<Types.DayAmount> items,
@@ -4320,7 +4320,7 @@ public final class Types {
 
     /**
      * @param items Oldest first and without gaps. None is before the player's registration.
-     * @param cutShort True if the earlier days are missing, because they lie more than 50,000 of the player's movements back.
+     * @param cutShort False, since no day is left out. The first release left out those more than 50,000 movements back.
      */
     public record StarHistory(
             List<Types.DayBalance> items,

@@ -1,0 +1,1 @@
+create index activities_by_kind on activities (player, kind, position);
