@@ -25,12 +25,23 @@ func compare(a, b contender) int {
 }
 
 func compareRecords(a, b *Record) int {
-	return cmp.Or(
-		cmp.Compare(cmp.Or(b.Rating, ladder.Initial.Rating), cmp.Or(a.Rating, ladder.Initial.Rating)),
-		cmp.Compare(len(b.Wins), len(a.Wins)),
-		cmp.Compare(a.Losses, b.Losses),
-		cmp.Compare(a.LastWin, b.LastWin),
-	)
+	switch {
+	case a.rating() != b.rating():
+		return cmp.Compare(b.rating(), a.rating())
+	case len(a.Wins) != len(b.Wins):
+		return cmp.Compare(len(b.Wins), len(a.Wins))
+	case a.Losses != b.Losses:
+		return cmp.Compare(a.Losses, b.Losses)
+	default:
+		return cmp.Compare(a.LastWin, b.LastWin)
+	}
+}
+
+func (r *Record) rating() int64 {
+	if r.Rating == 0 {
+		return ladder.Initial.Rating
+	}
+	return r.Rating
 }
 
 // leaders returns the first of a board's players in order, and how many are ranked: those who

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/rulebook"
 	"starledger/commands/playtest"
 )
 
@@ -25,9 +26,16 @@ const stayDays, winsADay, groups = 10, 10, 10
 // are always as many. From 2 stays to 10, eight more groups come and lapse. From 10 stays to 100, the
 // same accounts come back in turn, so only the history grows.
 func BenchmarkMemory(b *testing.B) {
-	early, once, tenfold := memoryAfter(b, 2), memoryAfter(b, groups), memoryAfter(b, 10*groups)
+	// The sample game's live event lasts a century, and counts each card that a player wins in it.
+	measureMemory(b, "event", playtest.SampleWith(b).Draft)
+	over := []string{"until: 2125-01-01T00:00:00Z\n    prizes", "until: 2026-01-01T00:00:00Z\n    prizes"}
+	measureMemory(b, "no-event", playtest.SampleWith(b, over...).Draft)
+}
+
+func measureMemory(b *testing.B, game string, rules rulebook.Draft) {
+	early, once, tenfold := memoryAfter(b, rules, 2), memoryAfter(b, rules, groups), memoryAfter(b, rules, 10*groups)
 	for i, name := range []string{"state", "verifier"} {
-		b.Run(name, func(b *testing.B) {
+		b.Run(game+"/"+name, func(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric((once[i]-early[i])/float64((groups-2)**active), "B/lapsed-player")
 			b.ReportMetric(once[i]/1024, "KiB")
@@ -37,11 +45,11 @@ func BenchmarkMemory(b *testing.B) {
 }
 
 // memoryAfter returns the bytes that the state holds after some stays, and those that the verifier does.
-func memoryAfter(b *testing.B, stays int) [2]float64 {
+func memoryAfter(b *testing.B, rules rulebook.Draft, stays int) [2]float64 {
 	file, err := os.Create(filepath.Join(b.TempDir(), "log"))
 	must(b, err)
 	defer func() { must(b, file.Close()) }()
-	g := newGame(b, playtest.SampleWith(b).Draft)
+	g := newGame(b, rules)
 	g.past, g.format = nil, commit.Format
 	for day := range stays * stayDays {
 		g.wait(24 * time.Hour)
