@@ -49,6 +49,8 @@ type large struct {
 	// withPacks is its rule set with the shop's packs.
 	withPacks *ruleset.RuleSet
 	keys      atomic.Int64
+	// longestAppend tells a slow disk from a slow writer.
+	longestAppend atomic.Int64
 }
 
 func largeID(n int) string { return uuid.NewSHA1(uuid.Nil, []byte(strconv.Itoa(n))).String() }
@@ -69,7 +71,10 @@ func newLarge(t testing.TB, players int) *large {
 		OpenIndex: func(id string) (commands.Index, error) { return must(sqlite.OpenIndexes(dir.Index())).Open(id) },
 		Clock:     time.Now, TestClock: new(calendar.At(time.Date(2027, 1, 10, 12, 0, 0, 0, time.UTC))),
 		KeyCache: commands.DefaultKeyCache, SnapshotEvery: commands.DefaultSnapshotEvery, Logger: slog.New(slog.DiscardHandler),
-		Opened: func(*commands.Realm) error { return nil }, Appended: func(string, int, int, time.Duration) {},
+		Opened: func(*commands.Realm) error { return nil },
+		Appended: func(_ string, _, _ int, took time.Duration) {
+			l.longestAppend.Store(max(l.longestAppend.Load(), int64(took)))
+		},
 	}
 	l.node = commands.NewNode(l.config)
 	t.Cleanup(func() {
@@ -269,6 +274,7 @@ func (l *large) measure(b *testing.B, name string, await func(), causes ...*cata
 		defer mu.Unlock()
 		waits = append(waits, took)
 	}
+	l.longestAppend.Store(0)
 	var done atomic.Bool
 	var clients sync.WaitGroup
 	for range 4 {
@@ -295,5 +301,6 @@ func (l *large) measure(b *testing.B, name string, await func(), causes ...*cata
 		b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")
 		b.ReportMetric(waits[len(waits)*99/100].Seconds()*1000, "p99-ms")
 		b.ReportMetric(waits[len(waits)-1].Seconds()*1000, "longest-ms")
+		b.ReportMetric(time.Duration(l.longestAppend.Load()).Seconds()*1000, "longest-append-ms")
 	})
 }

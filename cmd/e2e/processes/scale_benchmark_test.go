@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	scalePlayers = flag.Int("players", 1000, "how many players come each day in the scale benchmark")
+	scalePlayers = flag.Int("players", 800, "how many players come each day in the scale benchmark")
 	scaleDays    = flag.Int("days", 60, "how many days the scale benchmark plays")
 )
 
