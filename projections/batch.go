@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"time"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/ledger"
@@ -23,9 +22,6 @@ type Batch struct {
 	*Reader
 	// Next is the progress after the batch.
 	Next Progress
-	// GatherFor lets a view whose batches are costly ask for larger ones. It is how
-	// long commits may then pile up while no reader waits for them.
-	GatherFor time.Duration
 	// MayDefer is true while a rebuild has more batches to come, and nobody reads its tables. A view may then
 	// keep rows that change often in memory, if no fold reads them, and write them with a batch that may not.
 	MayDefer bool

@@ -16,6 +16,9 @@ const (
 	// gatherFor is how long commits pile up while no reader asks for them. Batches make
 	// the views cheap, but a long one keeps a processor from the commands for long.
 	gatherFor = 100 * time.Millisecond
+	// restPerWork makes that longer, up to checkEvery, while the views have much to do.
+	// A larger batch writes once the rows and pages that small ones would each write.
+	restPerWork = 10
 	// failurePause is the time between attempts on a store that is away.
 	failurePause = 250 * time.Millisecond
 	// panicPause is the time between attempts after a panic, which is likely to repeat.
@@ -65,8 +68,6 @@ type Projector struct {
 	// is what the store last showed.
 	migrated bool
 	known    Progress
-	// gatherFor is what the last batch asked for, of which checkEvery is the most that is granted.
-	gatherFor time.Duration
 	// batchCommits is the most commits that the next transaction takes.
 	batchCommits int
 	// deferUntil is the position before which a rebuild's batches may defer rows.
@@ -100,7 +101,7 @@ var errSource = errors.New("the log cannot be read")
 
 func (p *Projector) run(ctx context.Context) {
 	for ctx.Err() == nil {
-		changed := p.source.Changed()
+		changed, began := p.source.Changed(), time.Now()
 		err := recovered(func() error { return p.catchUp(ctx) })
 		if ctx.Err() != nil {
 			return
@@ -110,7 +111,7 @@ func (p *Projector) run(ctx context.Context) {
 			pauseAfter(ctx, err)
 			continue
 		}
-		p.rest(ctx, changed)
+		p.rest(ctx, changed, restPerWork*time.Since(began))
 	}
 }
 
@@ -136,7 +137,7 @@ func (p *Projector) wake() {
 
 // rest returns when the projector is woken, or some time after its source has changed: once
 // enough has gathered, or the writer's node has had its time.
-func (p *Projector) rest(ctx context.Context, changed <-chan struct{}) {
+func (p *Projector) rest(ctx context.Context, changed <-chan struct{}, enough time.Duration) {
 	if p.source.Position() == p.known.Mark.Position {
 		select {
 		case <-changed:
@@ -154,7 +155,7 @@ func (p *Projector) rest(ctx context.Context, changed <-chan struct{}) {
 			return
 		case <-time.After(gatherFor):
 			lag := p.source.Position() - p.known.Mark.Position
-			if p.source.Writing() && lag != 0 && (rested >= p.gatherFor || lag >= maxBatchCommits) {
+			if p.source.Writing() && lag != 0 && (rested >= enough || lag >= maxBatchCommits) {
 				return
 			}
 		}

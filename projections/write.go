@@ -99,7 +99,6 @@ func (p *Projector) apply(ctx context.Context, tx Tx, commits []*commit.Commit, 
 	err = b.fold(p.views)
 	if !errors.Is(err, errPending) {
 		p.batchCommits = nextBatchSize(p.batchCommits, len(commits[done:]), time.Since(began))
-		p.gatherFor = b.GatherFor
 	}
 	return b.Next, err
 }

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"maps"
 	"slices"
-	"time"
 
 	"starledger/aggregates/kernel/calendar"
 	"starledger/aggregates/kernel/commit"
@@ -58,12 +57,6 @@ var (
 		where h.account = w.account and h.card = w.card`, projections.Text, projections.Bigint)
 )
 
-const (
-	// gatherPerAccount makes the batches of a large realm longer. There a batch
-	// rewrites a page for nearly every account, until it has touched all pages.
-	gatherPerAccount = time.Microsecond
-)
-
 // holdingRow is an account's copies of one card, of which some may be bound.
 type holdingRow struct {
 	copies int64
@@ -109,7 +102,6 @@ func fold(into *projections.Batch) {
 	b.cache.save(b.Batch, b.accounts)
 	b.saveHoldings()
 	b.saveDue()
-	b.GatherFor = time.Duration(b.cache.rows.Len()) * gatherPerAccount
 }
 
 // want notes the rows that hold an account's balance of an asset. Those that it sees
