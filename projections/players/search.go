@@ -39,10 +39,21 @@ func addWords(b *projections.Batch, id player.ID, name string) {
 	}
 }
 
-// index replaces the words of a player's name.
-func index(b *projections.Batch, id player.ID, name string) {
-	b.Exec(wordsTable, `delete from name_words where player = $1`, string(id))
-	addWords(b, id, name)
+var wordsLookup = projections.NewLookup(`with wanted (player) as (values %s)
+	select distinct n.player from wanted w cross join name_words n where n.player = w.player`, projections.Text)
+
+// dropWords removes the words of some players' names. It first asks who has any, since
+// most names are first ones and each removal is a statement.
+func dropWords(b *projections.Batch, ids []player.ID) {
+	b.Flush(wordsTable)
+	var renamed []string
+	b.Fail(wordsLookup.Run(b.Reader, projections.TextKeys(ids), func(row projections.Row) error {
+		renamed = append(renamed, "")
+		return row.Scan(&renamed[len(renamed)-1])
+	}))
+	for _, id := range renamed {
+		b.Exec(wordsTable, `delete from name_words where player = $1`, id)
+	}
 }
 
 // named is a player with the name that they may have.

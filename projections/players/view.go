@@ -64,17 +64,15 @@ func fold(b *projections.Batch) {
 			foldCarried(b, c, e)
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(rows)) {
+	ids := slices.Sorted(maps.Keys(rows))
+	dropWords(b, slices.DeleteFunc(slices.Clone(ids), func(id player.ID) bool { return rows[id].registered }))
+	for _, id := range ids {
 		row := rows[id]
 		b.Add(playersTable, string(id), projections.OrNull(row.name), row.first.At, row.first.Position)
 		if row.name != "" {
 			b.Add(namesTable, string(id), foldName(row.name))
 		}
-		if row.registered {
-			addWords(b, id, row.name)
-		} else {
-			index(b, id, row.name)
-		}
+		addWords(b, id, row.name)
 	}
 	foldStandings(b)
 	foldErasures(b)
