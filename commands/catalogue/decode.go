@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,6 +16,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/validation"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"starledger/aggregates/kernel/charset"
 	"starledger/aggregates/ruleset"
@@ -46,15 +49,21 @@ func Decode(raw []byte, into any) error {
 	if err := checkShape(raw); err != nil {
 		return err
 	}
+	schema := validatorFor(reflect.TypeOf(into).Elem())
+	unfit := json.Unmarshal(raw, into, json.RejectUnknownMembers(true))
+	if unfit == nil && schema.acceptsFields(raw) {
+		return nil
+	}
+	// A body in doubt is decoded again for the whole schema, which has the better words for its faults.
 	var loose any
 	if err := json.Unmarshal(raw, &loose); err != nil {
 		return Explain(raw, err)
 	}
-	if err := validatorFor(reflect.TypeOf(into).Elem()).validate(loose); err != nil {
+	if err := schema.validate(loose); err != nil {
 		return err
 	}
-	if err := json.Unmarshal(raw, into, json.RejectUnknownMembers(true)); err != nil {
-		return Explain(raw, err)
+	if unfit != nil {
+		return Explain(raw, unfit)
 	}
 	return nil
 }
@@ -109,6 +118,38 @@ func validatorFor(t reflect.Type) *validator {
 		cached, _ = validators.LoadOrStore(t, &validator{registry: registry, schema: registry.Schema(t, false, "")})
 	}
 	return cached.(*validator)
+}
+
+// acceptsFields checks each field of an object that has been decoded without an error, and so
+// has no name twice. It accepts nothing that validate would not.
+func (v *validator) acceptsFields(raw []byte) bool {
+	object, missing := gjson.ParseBytes(raw), len(v.schema.Required)
+	if !object.IsObject() {
+		return false
+	}
+	var result huma.ValidateResult
+	path := huma.NewPathBuffer(nil, 0)
+	for name, field := range object.ForEach {
+		value, err := looseValue(field)
+		if err != nil {
+			return false
+		}
+		if slices.Contains(v.schema.Required, name.Str) {
+			missing--
+		}
+		huma.Validate(v.registry, v.schema.Properties[name.Str], path, huma.ModeWriteToServer, value, &result)
+	}
+	return missing == 0 && len(result.Errors) == 0
+}
+
+// looseValue returns a value as json.Unmarshal does, which refuses a number beyond a float64.
+func looseValue(field gjson.Result) (any, error) {
+	if field.Type != gjson.JSON && !math.IsInf(field.Num, 0) {
+		return field.Value(), nil
+	}
+	var value any
+	err := json.Unmarshal([]byte(field.Raw), &value)
+	return value, err
 }
 
 func (v *validator) validate(value any) error {

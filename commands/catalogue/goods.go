@@ -13,7 +13,7 @@ import (
 var currencyPattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
 
 func checkCurrency(what string, id ruleset.CurrencyID) error {
-	if !currencyPattern.MatchString(string(id)) {
+	if id != ruleset.StarsID && !currencyPattern.MatchString(string(id)) {
 		return malformed("%s: %.64q is not a currency's id, which is up to 32 lower-case letters, digits and _", what, id)
 	}
 	return nil

@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
+	"unicode/utf8"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/aggregates/player"
@@ -73,39 +69,15 @@ func (c *Command) parse(key string, raw []byte) (*Request, error) {
 			return nil, err
 		}
 	}
-	encoded, err := json.Marshal(body)
-	if err == nil {
-		err = (*jsontext.Value)(&encoded).Format(jsontext.ReorderRawObjects(true))
-	}
+	fields, err := sortedFields(body)
 	if err != nil {
 		return nil, malformed("the body cannot be encoded: %v", err)
 	}
-	canonical := append(append(append(make([]byte, 0, len(c.Name)+1+len(encoded)), c.Name...), '\n'), encoded...)
-	request := &Request{Command: c, Key: key, Preview: key == "", Canonical: canonical, Masked: c.masked(encoded), body: body}
+	request := &Request{Command: c, Key: key, Preview: key == "", Canonical: c.canonical(fields), Masked: c.masked(fields), body: body}
 	if request.Masked != nil {
 		request.About = request.players()
 	}
 	return request, nil
-}
-
-// masked returns a canonical body without the values of its personal fields, or nil if it has none.
-func (c *Command) masked(body []byte) []byte {
-	if len(c.Personal) == 0 {
-		return nil
-	}
-	masked, found := append(append(make([]byte, 0, 256), c.Name...), " masked"...), false
-	for name, value := range gjson.ParseBytes(body).ForEach {
-		masked = append(append(masked, '\n'), name.Raw...)
-		if slices.Contains(c.Personal, name.Str) {
-			found = true
-		} else {
-			masked = append(masked, value.Raw...)
-		}
-	}
-	if !found {
-		return nil
-	}
-	return masked
 }
 
 func parseKey(key string) (string, error) {
@@ -119,7 +91,7 @@ func parseKey(key string) (string, error) {
 	if err := checkText("the idempotency key", key, false); err != nil {
 		return "", &Malformed{Code: "invalid_idempotency_key", Detail: err.Error()}
 	}
-	if length := len([]rune(key)); length > MaxKeyLength {
+	if length := utf8.RuneCountInString(key); length > MaxKeyLength {
 		invalid := malformed("the idempotency key has %d characters; the most is %d", length, MaxKeyLength)
 		invalid.Code = "invalid_idempotency_key"
 		return "", invalid
