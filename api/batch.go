@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -91,8 +92,29 @@ func (s *Server) serveBatch(c echo.Context, preview bool) error {
 			}
 			results[places[i]] = result
 		}
-		return writeJSON(c, http.StatusOK, batchResponse{Results: results})
+		return writeAnswer(c, http.StatusOK, echo.MIMEApplicationJSON, batchResponse{Results: results}.encode())
 	})
+}
+
+// encode copies the bodies, which json.Marshal would parse and write again.
+func (r batchResponse) encode() []byte {
+	size := 0
+	for _, result := range r.Results {
+		size += len(`{"status":200,"body":,"replayed":true},`) + len(result.Body)
+	}
+	text := append(make([]byte, 0, len("{\"results\":[]}\n")+size), `{"results":[`...)
+	for i, result := range r.Results {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(append(text, `{"status":`...), int64(result.Status), 10)
+		text = append(append(text, `,"body":`...), result.Body...)
+		if result.Replayed {
+			text = append(text, `,"replayed":true`...)
+		}
+		text = append(text, '}')
+	}
+	return append(text, "]}\n"...)
 }
 
 // countEntries counts a batch's commands without keeping any. Where the JSON is

@@ -174,6 +174,6 @@ func (s *Server) problemOf(answer commands.Answer) *problem {
 // appendAccepted copies the stored result, so that a replay has the same bytes.
 func appendAccepted(body []byte, answer commands.Answer) []byte {
 	body = strconv.AppendInt(append(body, `{"position":`...), answer.Position, 10)
-	body = append(append(body, `,"at":"`...), answer.At.String()...)
+	body = answer.At.Append(append(body, `,"at":"`...))
 	return append(append(append(body, `","result":`...), answer.Result...), '}')
 }

@@ -45,10 +45,11 @@ func (i Instant) Add(d Duration) Instant { return i + Instant(time.Duration(d).M
 
 func (i Instant) String() string { return i.Time().Format(time.RFC3339Nano) }
 
-// MarshalText writes RFC 3339 in UTC.
-func (i Instant) MarshalText() ([]byte, error) {
-	return i.Time().AppendFormat(nil, time.RFC3339Nano), nil
-}
+// Append writes RFC 3339 in UTC.
+func (i Instant) Append(to []byte) []byte { return i.Time().AppendFormat(to, time.RFC3339Nano) }
+
+// MarshalText writes what Append does.
+func (i Instant) MarshalText() ([]byte, error) { return i.Append(make([]byte, 0, 24)), nil }
 
 // UnmarshalText reads RFC 3339 with any offset. It accepts any year, since a
 // stored deadline may lie beyond the range of ParseInstant.

@@ -77,7 +77,7 @@ func Seal(after Mark, header Header, events []Event) (*Commit, Record, error) {
 	header.Position, header.Previous = after.Position+1, after.Hash
 	record := Record{Position: header.Position, Events: make([]StoredEvent, len(events))}
 	var err error
-	if record.Header, err = json.Marshal(&header); err != nil {
+	if record.Header, err = header.encode(); err != nil {
 		return nil, Record{}, fmt.Errorf("encode the header of %s: %w", header.Command, err)
 	}
 	for i, event := range events {
