@@ -105,8 +105,8 @@ func (w *World) CanTransfer(from, to player.ID, q ledger.Quantity) error {
 	}
 	return cmp.Or(err,
 		ledger.Known(w.Rules(), q.Asset),
-		ledger.Afford(from, w.Books.Book(from).Amount(q.Asset), q),
-		w.Books.Book(to).CanTake(w.Rules(), to, q),
+		ledger.Afford(from, w.Books.Purse(from).Amount(q.Asset), q),
+		w.Books.Purse(to).CanTake(w.Rules(), to, q),
 	)
 }
 

@@ -11,7 +11,7 @@ import (
 // Books is the state of all players' books, and of the escrows. No decision depends
 // on another system account's balance, so only the views keep those.
 type Books struct {
-	accounts table.Packed[Account, Book]
+	accounts table.Packed[Account, bookRow]
 	escrows  table.Table[string, escrow]
 	supplies table.Table[Currency, supply]
 	// scratch spares the fold an allocation.
@@ -26,8 +26,14 @@ func (b *Books) Watch(watcher func(Account)) { b.accounts.Watcher = watcher }
 
 // Book returns a player's book, which is empty until something moves.
 func (b *Books) Book(id player.ID) Book {
-	book, _ := b.accounts.Get(Of(id))
-	return book
+	row, _ := b.accounts.Get(Of(id))
+	return row.book()
+}
+
+// Purse returns a player's book without its cards, which is cheaper.
+func (b *Books) Purse(id player.ID) Book {
+	row, _ := b.accounts.Get(Of(id))
+	return Book{Balances: row.balances}
 }
 
 // Fold applies a Moved event of a commit that was made at an instant.

@@ -32,6 +32,6 @@ func (b *Books) FoldDeck(e *DeckRecorded) error {
 		}
 		book.Holdings[i].InDeck++
 	}
-	b.accounts.Set(Of(e.Player), book)
+	b.accounts.Set(Of(e.Player), rowOf(book))
 	return nil
 }

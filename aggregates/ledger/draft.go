@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"starledger/aggregates/kernel/calendar"
-	"starledger/aggregates/player"
 )
 
 // draft is the books as some postings with one cause leave them. The state stays
@@ -22,7 +21,7 @@ type draft struct {
 
 // changedBook shares its cards with the state until the first of them changes.
 type changedBook struct {
-	Book
+	bookRow
 	account     Account
 	cardsCopied bool
 }
@@ -34,9 +33,9 @@ func (d *draft) edit(account Account) *changedBook {
 			return &d.changed[i]
 		}
 	}
-	book := d.books.Book(player.ID(account))
-	book.Balances = slices.Clone(book.Balances)
-	d.changed = append(d.changed, changedBook{Book: book, account: account})
+	row, _ := d.books.accounts.Get(account)
+	row.balances = slices.Clone(row.balances)
+	d.changed = append(d.changed, changedBook{bookRow: row, account: account})
 	return &d.changed[len(d.changed)-1]
 }
 
@@ -64,26 +63,29 @@ func (d *draft) postTo(account Account, p *Posting) error {
 
 // balance returns the book's row for a currency, which it adds if there is none.
 func (b *changedBook) balance(currency Currency) *Balance {
-	i := b.findBalance(currency)
+	i := Book{Balances: b.balances}.findBalance(currency)
 	if i < 0 {
-		i = len(b.Balances)
-		b.Balances = append(b.Balances, Balance{Currency: currency})
+		i = len(b.balances)
+		b.balances = append(b.balances, Balance{Currency: currency})
 	}
-	return &b.Balances[i]
+	return &b.balances[i]
 }
 
 func (b *changedBook) postCopies(p *Posting, now calendar.Instant) error {
 	if !b.cardsCopied {
-		b.Holdings = slices.Clone(b.Holdings)
-		b.Holds = slices.DeleteFunc(slices.Clone(b.Holds), func(h Hold) bool { return h.Until <= now })
+		shared := b.book()
+		b.cards = &bookCards{
+			holdings: slices.Clone(shared.Holdings),
+			holds:    slices.DeleteFunc(slices.Clone(shared.Holds), func(h Hold) bool { return h.Until <= now }),
+		}
 		b.cardsCopied = true
 	}
 	card, change := p.Asset.Card, int32(p.Change(b.account))
-	i, found := b.findHolding(card)
+	i, found := b.book().findHolding(card)
 	if !found {
-		b.Holdings = slices.Insert(b.Holdings, i, Holding{Card: card})
+		b.cards.holdings = slices.Insert(b.cards.holdings, i, Holding{Card: card})
 	}
-	holding := &b.Holdings[i]
+	holding := &b.cards.holdings[i]
 	holding.Copies += change
 	if p.Bound {
 		holding.Bound += change
@@ -96,9 +98,9 @@ func (b *changedBook) postCopies(p *Posting, now calendar.Instant) error {
 	}
 	for range p.Amount {
 		if change > 0 && p.HeldUntil != 0 {
-			b.Holds = append(b.Holds, Hold{Card: card, Until: p.HeldUntil})
-		} else if i := slices.Index(b.Holds, Hold{Card: card, Until: p.EndsHold}); change < 0 && i >= 0 {
-			b.Holds = slices.Delete(b.Holds, i, i+1)
+			b.cards.holds = append(b.cards.holds, Hold{Card: card, Until: p.HeldUntil})
+		} else if i := slices.Index(b.cards.holds, Hold{Card: card, Until: p.EndsHold}); change < 0 && i >= 0 {
+			b.cards.holds = slices.Delete(b.cards.holds, i, i+1)
 		}
 	}
 	return nil
@@ -107,8 +109,10 @@ func (b *changedBook) postCopies(p *Posting, now calendar.Instant) error {
 // store makes the draft the state.
 func (d *draft) store(cause string) {
 	for _, changed := range d.changed {
-		d.books.accounts.Set(changed.account, changed.Book)
+		d.books.accounts.Set(changed.account, changed.bookRow)
 	}
+	// The rows are the table's now.
+	clear(d.books.scratch[:])
 	switch {
 	case d.escrow == nil:
 	case len(*d.escrow) == 0:

@@ -43,7 +43,7 @@ func (p *Plan) After(events []commit.Event) {
 }
 
 // Book returns a player's book as the plan leaves it. It is good until the next posting.
-func (p *Plan) Book(id player.ID) Book { return p.draft.edit(Of(id)).Book }
+func (p *Plan) Book(id player.ID) Book { return p.draft.edit(Of(id)).book() }
 
 // Events returns some events, followed by the movements.
 func (p *Plan) Events(first ...commit.Event) []commit.Event { return withMoves(first, p.Moves) }

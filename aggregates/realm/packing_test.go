@@ -7,7 +7,6 @@ import (
 
 	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/table"
-	"starledger/aggregates/ledger"
 	"starledger/aggregates/pack"
 	"starledger/aggregates/player"
 	"starledger/aggregates/presence"
@@ -17,7 +16,6 @@ import (
 // A field that is added to a packed row, and not to its Pack and Unpack, fails here.
 func TestPackingKeepsEveryField(t *testing.T) {
 	survivesPacking[player.Player](t)
-	survivesPacking[ledger.Book](t)
 	survivesPacking[pack.Held](t)
 	survivesPacking[duel.Tally](t)
 	survivesPacking[presence.Presence](t)

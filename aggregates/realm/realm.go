@@ -119,8 +119,13 @@ func (s *State) Restore(Moment) []commit.Event {
 // Book returns what a player owns.
 func (s *State) Book(id player.ID) ledger.Book { return s.world.Books.Book(id) }
 
+// Balance returns what a player can spend of a currency.
+func (s *State) Balance(id player.ID, currency ledger.Currency) int64 {
+	return s.world.Books.Purse(id).Amount(ledger.Money(currency))
+}
+
 // Stars returns a player's spendable stars.
-func (s *State) Stars(id player.ID) int64 { return s.Book(id).Amount(ledger.Stars) }
+func (s *State) Stars(id player.ID) int64 { return s.Balance(id, ledger.Stars.Currency) }
 
 // InCirculation reports whether any player has some of one of the game's own currencies.
 func (s *State) InCirculation(currency ledger.Currency) bool {

@@ -128,7 +128,7 @@ func (b *transferStarsBody) check() error {
 func (b *transferStarsBody) decide(s *realm.State, _ realm.Moment) (transferStarsResult, Outcome, error) {
 	events, err := s.Corrections.Transfer(b.From, b.To, b.asset().Times(b.Amount), b.Reason)
 	return transferStarsResult{
-		FromBalance: s.Book(b.From).Amount(b.asset()) - b.Amount,
-		ToBalance:   s.Book(b.To).Amount(b.asset()) + b.Amount,
+		FromBalance: s.Balance(b.From, b.asset().Currency) - b.Amount,
+		ToBalance:   s.Balance(b.To, b.asset().Currency) + b.Amount,
 	}, emit(events...), err
 }

@@ -38,11 +38,10 @@ type payResult struct {
 func (b *payBody) check() error { return checkCurrency("currency", b.Currency) }
 
 func (b *payBody) decide(s *realm.State, _ realm.Moment) (payResult, Outcome, error) {
-	asset := ledger.Money(b.Currency)
-	id, events, err := s.Payments.Pay(b.From, b.To, asset.Times(b.Amount))
+	id, events, err := s.Payments.Pay(b.From, b.To, ledger.Money(b.Currency).Times(b.Amount))
 	return payResult{
 		Payment:     id,
-		FromBalance: s.Book(b.From).Amount(asset) - b.Amount,
-		ToBalance:   s.Book(b.To).Amount(asset) + b.Amount,
+		FromBalance: s.Balance(b.From, b.Currency) - b.Amount,
+		ToBalance:   s.Balance(b.To, b.Currency) + b.Amount,
 	}, emit(events...), err
 }
