@@ -28,9 +28,14 @@ type HistoryRow struct {
 
 // OfPlayer returns a page of a player's results, newest first: against one opponent, unless that is empty.
 func OfPlayer(r *projections.Reader, id, opponent player.ID, paging projections.Paging) (projections.Page[HistoryRow], error) {
+	against := ""
+	if opponent != "" {
+		// SQLite uses the index by opponent only for a query that needs nothing else.
+		against = `and s.position in (
+			select position from results where player = $3 and opponent = $4 and position <= $1 order by position desc limit $2)`
+	}
 	return players.History(r, id, "history", paging, `select s.position, `+matchColumns+`from results s cross join matches m
-		where s.player = $3 and s.position <= $1 and `+profiles.Against(opponent, "$4")+` and m.id = s.match_id
-		order by s.position desc limit $2`,
+		where s.player = $3 and s.position <= $1 `+against+` and m.id = s.match_id order by s.position desc limit $2`,
 		func(row projections.Row) (int64, HistoryRow, error) {
 			key, m, err := scanMatch(row)
 			if err != nil {

@@ -20,21 +20,17 @@ type Scope struct {
 	Modes string
 }
 
-// Against returns a condition on the results s: that they are against the opponent in a parameter, unless
-// that is empty. One text for both would keep the stores from using the index by opponent.
-func Against(opponent player.ID, parameter string) string {
-	if opponent == "" {
-		return "true"
-	}
-	return "s.opponent = " + parameter
-}
-
 // eachResult visits a player's results after a position as they were at a cut, oldest first: against
 // one opponent, unless that is empty.
 func eachResult(r *projections.Reader, id, opponent player.ID, after int64, cut projections.Cut, visit func(result)) error {
+	against := ""
+	if opponent != "" {
+		// SQLite uses the index by opponent only for a query that needs nothing else.
+		against = `and position in (select position from results where player = $1 and opponent = $2 and position <= $4 and position > $5)`
+	}
 	return r.Query(`
-		select (select m.mode from matches m where m.id = match_id), outcome, rounds_won, rounds_lost, pops, best_us from results s
-		where player = $1 and `+Against(opponent, "$2")+` and at <= $3 and position <= $4 and position > $5
+		select (select m.mode from matches m where m.id = match_id), outcome, rounds_won, rounds_lost, pops, best_us from results
+		where player = $1 and at <= $3 and position <= $4 and position > $5 `+against+`
 			and (voided_position is null or voided_position > $4 or exists (select 1 from voids v where v.subject = match_id and v.at > $3))
 		order by position`,
 		[]any{string(id), string(opponent), cut.At, cut.Position, after}, func(row projections.Row) error {
