@@ -27,6 +27,9 @@ const (
 	// DefaultSnapshotEvery keeps the replay after a crash to a few seconds.
 	DefaultSnapshotEvery = 200_000
 
+	// queueSlots is how many submissions fit a realm's channel. Any others wait to be sent
+	// in their order, so that an idle realm keeps no room for MaxQueued.
+	queueSlots = 1024
 	// minGroup is the size from which a group takes only half of the commands that wait.
 	minGroup = 256
 	// defaultSliceBytes is about 200 expiries, or the commitments of 500 players.

@@ -79,7 +79,7 @@ func newRealm(n *Node, id string, index Index) *Realm {
 		index:  index,
 		logger: n.config.Logger.With("realm", id),
 		ticks:  make(chan struct{}, 1),
-		queue:  make(chan *submission, MaxQueued),
+		queue:  make(chan *submission, queueSlots),
 	}
 	r.mailbox.filled = make(chan struct{}, 1)
 	r.status.Store(&status{replaced: make(chan struct{})})

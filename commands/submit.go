@@ -189,7 +189,11 @@ func (r *Realm) enqueue(s *submission) error {
 		return ErrOverloaded
 	}
 	s.done = make(chan struct{})
-	r.queue <- s // It has room for MaxQueued submissions.
+	select {
+	case r.queue <- s:
+	case <-s.ctx.Done():
+		r.finish(s, s.ctx.Err())
+	}
 	select {
 	case <-s.done:
 		if s.err == nil || s.ctx.Err() == nil {

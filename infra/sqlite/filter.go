@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// minFilterWords and maxFilterWords bound a filter to between 64 KiB and
+	// minFilterWords and maxFilterWords bound a filter to between 4 KiB and
 	// 32 MiB. At the cap it passes 1 in 1,000 absent keys with 10 million stored,
 	// and 1 in 10 with 50 million.
-	minFilterWords = 8 << 10
+	minFilterWords = 512
 	maxFilterWords = 4 << 20
 	// maxKeysPerWord is the load at which a filter passes about 1 in 200 absent
 	// keys, and is replaced by a larger one.

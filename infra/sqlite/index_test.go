@@ -163,8 +163,11 @@ func TestFilterIsFilledFromTheWholeFile(t *testing.T) {
 }
 
 func TestFilterPassesFewAbsentKeysAtItsHighestLoad(t *testing.T) {
-	const keys = minFilterWords * maxKeysPerWord
-	f := newFilter(0)
+	const keys = 16 * minFilterWords * maxKeysPerWord
+	f := newFilter(keys / 2)
+	if f.outgrown(keys) || !f.outgrown(keys+1) {
+		t.Fatalf("%d keys are not the highest load of %d words", keys, len(f.words))
+	}
 	for position := range int64(keys) {
 		f.add(digestAt(position))
 	}

@@ -18,7 +18,7 @@ import (
 // BenchmarkBytes measures what each kind of work adds to each store. Commits that share
 // a write take less of the log, so transfers are also sent by one client alone.
 func BenchmarkBytes(b *testing.B) {
-	const players = 3000
+	const players, few = 3000, "10"
 	for _, setup := range ledgertest.Setups[:2] {
 		b.Run(setup.String(), func(b *testing.B) {
 			log, views := setup.Prepare(b).URLs(b)
@@ -26,18 +26,19 @@ func BenchmarkBytes(b *testing.B) {
 			work := func(count int, args ...string) figures {
 				return d.after(append(args, "--players", fmt.Sprint(players), "--count", fmt.Sprint(count))...)
 			}
-			before := d.after("--rules", *benchRules, "--players", "2", "--count", "1", "player")
-			empty := before
+			before := d.after("--rules", *benchRules, "--players", few, "--count", "1", "player")
 			add := func(name string, count int, after figures) {
 				report(b, name, growth(before, after, count))
 				before = after
 			}
+			// These come first, or PostgreSQL would fit them into the gaps between larger rows.
+			add("transfer-alone", players, d.after("transfers", "--clients", "1", "--players", few, "--count", fmt.Sprint(players)))
+			start := before
 			add("player", players, work(1, "player"))
 			add("transfer-in-batches", 8*players, work(8*players, "batches"))
 			// A player took two commits, so each now has ten.
-			report(b, "commit-of-all-so-far", growth(empty, before, 10*players))
+			report(b, "commit-of-those-two", growth(start, before, 10*players))
 			add("transfer-of-64-clients", 4*players, work(4*players, "transfers"))
-			add("transfer-alone", players, work(players, "transfers", "--clients", "1"))
 			add("won-duel", players, work(players, "duels"))
 		})
 	}
