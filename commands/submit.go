@@ -191,8 +191,8 @@ func (r *Realm) enqueue(s *submission) error {
 	s.done = make(chan struct{})
 	select {
 	case r.queue <- s:
-	case <-s.ctx.Done():
-		r.finish(s, s.ctx.Err())
+	default:
+		r.awaitSlot(s)
 	}
 	select {
 	case <-s.done:
@@ -202,6 +202,15 @@ func (r *Realm) enqueue(s *submission) error {
 	case <-s.ctx.Done():
 	}
 	return unavailable("the command was not answered within %s", AnswerTimeout)
+}
+
+// awaitSlot sends a submission to a channel that is full, unless its caller gives up first.
+func (r *Realm) awaitSlot(s *submission) {
+	select {
+	case r.queue <- s:
+	case <-s.ctx.Done():
+		r.finish(s, s.ctx.Err())
+	}
 }
 
 func (s *submission) weight() int64 { return max(1, int64(len(s.items))) }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"starledger/aggregates/kernel/commit"
 	"starledger/commands"
@@ -40,6 +42,31 @@ func TestWhatQueuesDuringAWriteGoesIntoTheNextAndNothingShowsBefore(t *testing.T
 	if size := <-sizes; size < 19 || f.Position() != 23 {
 		t.Errorf("the second append had %d commits, and the position is %d", size, f.Position())
 	}
+}
+
+func TestMoreSendersThanTheChannelHoldsWaitOrGiveUp(t *testing.T) {
+	const patient = 1500
+	inVirtualTime(t, func(t *testing.T) {
+		f := start(t, t.TempDir(), "")
+		_, release := f.holdAppends()
+		var senders sync.WaitGroup
+		for i := range patient {
+			senders.Go(func() { must(f.send(grant(fmt.Sprint(i)))) })
+			if i == 0 {
+				synctest.Wait() // Its append holds up the rest.
+			}
+		}
+		synctest.Wait()
+		hasty, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := f.Submit(hasty, commit.SenderRoot, []*catalogue.Request{grant("hasty")})
+		if !errors.As(err, new(*commands.UnavailableError)) || f.Queued() != patient {
+			t.Errorf("one who gave up got %v, and %d are queued", err, f.Queued())
+		}
+		release()
+		senders.Wait()
+		f.balance("hasty", patient+1)
+	})
 }
 
 func TestAnAppendWithAnUnknownOutcomeIsStoredOnce(t *testing.T) {

@@ -70,6 +70,7 @@ func upgradeOneNode(t *testing.T, first string) {
 	upgraded.Get("player-search?q=hill").OK().Has("items.#.player", `["ann"]`)
 	raiseAndVerify(s, upgraded, load)
 	upgraded.terminate()
+	contains(t, s.using(first).fails("serve", "--listen", "127.0.0.1:0"), "upgrade starledger")
 
 	// The way back is the backup.
 	back := newShell(t).using(first)
@@ -107,4 +108,9 @@ func upgradeTwoNodes(t *testing.T, first string, setup ledgertest.Setup) {
 	}
 	replace(1, s)
 	raiseAndVerify(s, c.nodes[0], load)
+
+	// The log now has blocks, which the first release must not take for its end.
+	late := s.using(first).with("STARLEDGER_LOG="+log, "STARLEDGER_KEY_DIR=keys", "STARLEDGER_DATA=late")
+	contains(t, late.fails("serve", "--listen", "127.0.0.1:0"), "upgrade starledger")
+	contains(t, late.fails("backup", "cut-short"), "cannot be used")
 }
