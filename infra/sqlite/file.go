@@ -43,7 +43,7 @@ type file struct {
 	scrubbed   bool
 	triedDrain time.Time
 
-	// idle runs closeIdle, some time after the last use of a cache.
+	// idle runs closeIdle, some time after the last use.
 	idle *time.Timer
 
 	closed  chan struct{}
@@ -88,10 +88,9 @@ func (f *file) borrow(ctx context.Context, idle chan *conn, use func(*conn) erro
 	case <-f.closed:
 		return f.ended(ctx)
 	}
+	c = preferOpen(c, idle)
 	defer func() {
-		if f.kind.cache {
-			f.idle.Reset(idleAfter)
-		}
+		f.idle.Reset(idleAfter)
 		idle <- c
 	}()
 	if err := f.ended(ctx); err != nil {

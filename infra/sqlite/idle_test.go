@@ -9,6 +9,20 @@ import (
 	"starledger/projections"
 )
 
+func TestReadsInTurnShareOneConnection(t *testing.T) {
+	db := openTestViews(t, t.TempDir())
+	used := map[*conn]bool{}
+	for range 2 * maxReaders {
+		must(t, db.file.read(t.Context(), func(c *conn) error {
+			used[c] = true
+			return nil
+		}))
+	}
+	if len(used) != 1 {
+		t.Errorf("they used %d", len(used))
+	}
+}
+
 func TestIdleCachesCloseTheirFilesAndGoOn(t *testing.T) {
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
