@@ -25,7 +25,7 @@ func (c Client) GetReceipt(ctx context.Context, id string) (ExchangeReceipt, err
 }
 
 // CommitmentSweepStarted is the data of the event CommitmentSweepStarted.v1. The ledger began to give each player the
-// commitments that they lack. Commands wait until it is done.
+// commitments that they lack.
 type CommitmentSweepStarted struct {
 	// True if the commitments that players hold are withdrawn first.
 	Replace bool `json:"replace,omitzero"`

@@ -28,7 +28,7 @@ export interface Events {
   'ClockMoved.v1': api.ClockMoved;
   /** The rules refused a command, which changed nothing. */
   'CommandRefused.v1': api.CommandRefused;
-  /** The ledger began to give each player the commitments that they lack. Commands wait until it is done. */
+  /** The ledger began to give each player the commitments that they lack. */
   'CommitmentSweepStarted.v1': api.CommitmentSweepStarted;
   /** That sweep took one step. */
   'CommitmentsSwept.v1': api.CommitmentsSwept;

@@ -57,8 +57,8 @@ export async function mistakes(): Promise<void> {
   await ledger.send('finish-duel', { duel: 'd', outcome: 'win', rank: 'E' });
   // @ts-expect-error The path needs its player.
   await ledger.read('players/{player}');
-  // @ts-expect-error A grant has no preview.
-  await ledger.preview('grant', { player: 'ann', reason: 'r' });
+  // @ts-expect-error A ban has no preview.
+  await ledger.preview('ban-player', { player: 'ann', reason: 'r' });
   // @ts-expect-error The answer has no such field.
   console.log((await ledger.read('status')).stars);
 }

@@ -317,7 +317,7 @@ public final class Events {
     }
 
     /**
-     * The ledger began to give each player the commitments that they lack. Commands wait until it is done.
+     * The ledger began to give each player the commitments that they lack.
      * @param replace True if the commitments that players hold are withdrawn first.
      */
     public record CommitmentSweepStartedV1(
