@@ -60,8 +60,8 @@ func TestALapsedPlayerKeepsOnlyTheRowsOfAnAccount(t *testing.T) {
 		}
 		return gjson.ParseBytes(result)
 	}
-	rowsAfter := func(days time.Duration) int {
-		box.Wait(days * 24 * time.Hour)
+	rowsAfter := func(days int) int {
+		box.Wait(time.Duration(days) * 24 * time.Hour)
 		for range table.PruneEvery {
 			send("grant", `{"player":"other","stars":1,"reason":"r"}`)
 		}
