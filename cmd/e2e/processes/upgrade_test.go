@@ -48,6 +48,8 @@ func TestUpgradingFromTheFirstRelease(t *testing.T) {
 func raiseAndVerify(s shell, node *process, load *load) {
 	s = s.with("STARLEDGER_URL="+node.URL, "STARLEDGER_KEY="+node.Key)
 	node.Ready().Get("status").OK().Has("format", "1")
+	s.ok("export", "--output", "log.jsonl")
+	s.ok("verify", "log.jsonl")
 	s.ok("send", "upgrade-format", "{}", "--realm", "main")
 	load.progress()
 	load.verify(node.Caller)
