@@ -26,6 +26,8 @@ type texts map[string]map[string][]string
 
 var (
 	placeholder = regexp.MustCompile(`\{\w+\}`)
+	// A hash or an id may spell a word, such as "bad".
+	randomDigits = regexp.MustCompile(`[0-9a-f-]{32,}`)
 	// A key is used whole, or by its first part with the rest filled in.
 	keyInUse = regexp.MustCompile("'(\\w+\\.[\\w-]+)'|`(\\w+\\.)\\$\\{")
 )
@@ -123,6 +125,7 @@ func TestThePublicPagesSpeakTheBrowsersLanguage(t *testing.T) {
 		b.lacks("undefined", "NaN", "[object", "{")
 		read := eval[string](b, `[document.title, document.body.innerText,
 			...[...document.querySelectorAll('[aria-label], [placeholder]')].map((e) => e.ariaLabel ?? e.placeholder)].join('\n')`)
+		read = randomDigits.ReplaceAllString(read, "")
 		if found := english.FindAllString(read, -1); found != nil || eval[string](b, `document.documentElement.lang`) != "es-PE" {
 			t.Errorf("the page %s is not all in Spanish: %q", page[0], found)
 		}
