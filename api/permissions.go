@@ -68,14 +68,8 @@ func (c caller) require(permission access.Permission) error {
 	case c.key.Permissions != nil:
 		return forbidden("this needs the permission %s, and the key has only %v", permission, c.key.Permissions)
 	}
-	var roles []string
-	for _, role := range access.Roles {
-		if role.Meets(catalogue.NeedOf(permission)) {
-			roles = append(roles, string(role))
-		}
-	}
 	return forbidden("this needs the permission %s, as in the role %s; this key has the role %s",
-		permission, strings.Join(roles, " or "), c.key.Role)
+		permission, strings.Join(catalogue.RolesWith(permission), " or "), c.key.Role)
 }
 
 func isStaff(who caller) bool { return who.may(access.Inspect) }

@@ -37,11 +37,5 @@ var securitySchemes = map[string]*huma.SecurityScheme{
 
 // Needs says which permission a route needs, and which roles have it.
 func Needs(permission access.Permission) string {
-	var roles []string
-	for _, role := range access.Roles {
-		if role.Meets(catalogue.NeedOf(permission)) {
-			roles = append(roles, string(role))
-		}
-	}
-	return fmt.Sprintf("Needs `%s` (%s).", permission, strings.Join(roles, ", "))
+	return fmt.Sprintf("Needs `%s` (%s).", permission, strings.Join(catalogue.RolesWith(permission), ", "))
 }

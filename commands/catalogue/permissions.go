@@ -58,3 +58,14 @@ func (r *Request) decideWithinScope(s *realm.State, m realm.Moment) (Outcome, er
 	outcome.Events = append(outcome.Events, charges...)
 	return outcome, err
 }
+
+// RolesWith returns the names of the roles that have a permission.
+func RolesWith(permission access.Permission) (names []string) {
+	need := NeedOf(permission)
+	for _, role := range access.Roles {
+		if role.Meets(need) {
+			names = append(names, string(role))
+		}
+	}
+	return names
+}
