@@ -33,8 +33,9 @@ type Packed[K ~string, V Row[V]] struct {
 
 type recentRow[K ~string, V any] struct {
 	row[K, V]
-	// page is the one that has the row, or has no text if that is not known.
-	page page
+	// place is that of the row's page, while the table has pageCount pages.
+	place     place
+	pageCount int
 }
 
 // Row is a value that can be packed. Unpack ignores its receiver, and reads what Pack wrote.
@@ -52,47 +53,45 @@ func (t *Packed[K, V]) Get(key K) (value V, found bool) {
 		t.recent[0], t.recent[1] = t.recent[1], t.recent[0]
 	}
 	if t.recent[0].Key != key || key == "" {
-		p := t.pages.of(string(key))
-		start, end, packed := p.seek(string(key))
+		where := t.pages.find(string(key))
+		start, end, packed := t.pages.at(where).seek(string(key))
 		if start == end {
 			return value, false
 		}
-		t.recent[0] = recentRow[K, V]{row[K, V]{key, value.Unpack(packed)}, p}
+		t.recent[0] = recentRow[K, V]{row[K, V]{key, value.Unpack(packed)}, where, t.pages.count}
 	}
 	return t.recent[0].Value, true
 }
 
 // Set stores a value.
 func (t *Packed[K, V]) Set(key K, value V) {
-	var p page
+	var where place
+	known := false
 	for i := range t.recent {
-		if t.recent[i].Key == key {
-			t.recent[i].Value, p = value, t.recent[i].page
+		if r := &t.recent[i]; r.Key == key {
+			r.Value = value
+			where, known = r.place, r.pageCount == t.pages.count
 		}
 	}
-	if p.text == "" {
-		p = t.pages.of(string(key))
+	if !known {
+		where = t.pages.find(string(key))
 	}
-	for i := range t.recent {
-		// The page is about to be replaced. Comparing leads may forget another, which does no harm.
-		if t.recent[i].page.lead == p.lead {
-			t.recent[i].page = page{}
-		}
-	}
+	p := t.pages.at(where)
 	start, end, _ := p.seek(string(key))
 	if start == end {
 		t.rows++
 	}
 	packed := value.Pack(t.scratch[:0])
 	t.scratch = packed.Text(string(key)).Int(int64(len(packed)))
-	p.text = p.text[:start] + string(t.scratch[len(packed):]) + string(packed) + p.text[end:]
-	if len(p.text) > pageBytes || start == end && p.rows() > pageRows {
+	p = p[:start] + page(t.scratch[len(packed):]) + page(packed) + p[end:]
+	if len(p) > pageBytes || start == end && p.rows() > pageRows {
 		if left, right, ok := p.split(); ok {
-			t.pages.set(right)
-			p = left
+			t.pages.replace(where, left)
+			t.pages.insertAfter(where, right)
+			return
 		}
 	}
-	t.pages.set(p)
+	t.pages.replace(where, p)
 }
 
 // Len returns the number of keys.
@@ -122,16 +121,15 @@ func (t *Packed[K, V]) CopyTo(other Saver) {
 // since the table's readers then see something else than its pages hold.
 func (t *Packed[K, V]) Save(encoder *gob.Encoder) error {
 	for _, r := range t.recent {
-		if _, _, packed := t.pages.of(string(r.Key)).seek(string(r.Key)); r.Key != "" && packed != Reader(r.Value.Pack(nil)) {
+		_, _, packed := t.pages.at(t.pages.find(string(r.Key))).seek(string(r.Key))
+		if r.Key != "" && packed != Reader(r.Value.Pack(nil)) {
 			return fmt.Errorf("the row of %s was changed in place", r.Key)
 		}
 	}
-	return errors.Join(encoder.Encode(t.rows), saveChunks(encoder, func(yield func(string) bool) {
-		t.pages.from("")(func(p page) bool { return yield(p.text) })
-	}))
+	return errors.Join(encoder.Encode(t.rows), saveChunks(encoder, t.pages.from("")))
 }
 
 // Load reads what Save wrote into an empty table.
 func (t *Packed[K, V]) Load(decoder *gob.Decoder) error {
-	return errors.Join(decoder.Decode(&t.rows), loadChunks(decoder, func(text string) { t.pages.set(newPage(text)) }))
+	return errors.Join(decoder.Decode(&t.rows), loadChunks(decoder, t.pages.append))
 }

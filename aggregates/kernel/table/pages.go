@@ -3,127 +3,155 @@ package table
 import (
 	"encoding/binary"
 	"iter"
-	"strings"
-
-	"github.com/tidwall/btree"
+	"slices"
 )
 
-// page is a run of a Packed table's rows. Its text is a key that none of them is
-// below, and then each row's key and value, in order of key.
-type page struct {
-	// lead is the start of that first key, so that a search seldom has to look at the text.
-	lead [2]uint64
-	text string
+// shelfPages is the most pages on a shelf. A copy of a table takes a step for each
+// shelf, and the first change to a shelf after that takes one for each of its pages.
+const shelfPages = 128
+
+// pages are in order, and the first has the empty key. They stand on shelves, so a search
+// is two bisections. The zero value has none.
+type pages struct {
+	// firsts has an empty page for each shelf, with that shelf's first key.
+	firsts  []slot
+	shelves []shelf
+	// count is that of the pages. A place is good until it changes.
+	count int
 }
 
-func newPage(text string) page {
-	var lead [16]byte
-	p := page{text: text}
+type shelf struct {
+	slots []slot
+	// shared is true while a copy may have the same slots.
+	shared bool
+}
+
+type slot struct {
+	// lead is the start of the page's first key, so that a search seldom has to look at the page.
+	lead lead
+	page page
+}
+
+type lead struct{ high, low uint64 }
+
+// place says where a page stands.
+type place struct{ shelf, slot int }
+
+func leadOf(key string) lead {
+	var start [16]byte
+	copy(start[:], key)
+	return lead{binary.BigEndian.Uint64(start[:]), binary.BigEndian.Uint64(start[8:])}
+}
+
+func slotOf(p page) slot {
 	first, _ := p.open()
-	copy(lead[:], first)
-	p.lead = [2]uint64{binary.BigEndian.Uint64(lead[:]), binary.BigEndian.Uint64(lead[8:])}
-	return p
+	return slot{leadOf(first), p}
 }
 
-func emptyPage(first string) page {
-	return newPage(string(Writer(make([]byte, 0, 96)).Text(first)))
+func (s *slot) startsAfter(key string, keyLead lead) bool {
+	switch {
+	case s.lead.high != keyLead.high:
+		return s.lead.high > keyLead.high
+	case s.lead.low != keyLead.low:
+		return s.lead.low > keyLead.low
+	}
+	first, _ := s.page.open()
+	return first > key
 }
 
-func (p page) open() (first string, rows Reader) {
-	rows = Reader(p.text)
-	first = rows.Text()
-	return first, rows
-}
-
-func (p page) before(other page) bool {
-	for i := range p.lead {
-		if p.lead[i] != other.lead[i] {
-			return p.lead[i] < other.lead[i]
+// bisect returns the last slot that does not start after a key. The first must not.
+func bisect(slots []slot, key string, keyLead lead) int {
+	low, high := 0, len(slots)
+	for high-low > 1 {
+		if middle := (low + high) / 2; slots[middle].startsAfter(key, keyLead) {
+			high = middle
+		} else {
+			low = middle
 		}
 	}
-	first, _ := p.open()
-	second, _ := other.open()
-	return first < second
+	return low
 }
 
-// seek returns where in the text a key's row starts and ends. They are equal if it has none.
-func (p page) seek(key string) (start, end int, value Reader) {
-	_, rows := p.open()
-	for {
-		start = len(p.text) - len(rows)
-		if rows == "" {
-			return start, start, ""
-		}
-		if found, value := rows.Text(), rows.Text(); found == key {
-			return start, len(p.text) - len(rows), Reader(value)
-		} else if found > key {
-			return start, start, ""
-		}
+// find returns the place of the page that has, or would have, a key's row.
+func (s *pages) find(key string) place {
+	if s.count == 0 {
+		return place{}
 	}
+	keyLead := leadOf(key)
+	i := bisect(s.firsts, key, keyLead)
+	return place{shelf: i, slot: bisect(s.shelves[i].slots, key, keyLead)}
 }
 
-func (p page) rows() (count int) {
-	for _, rest := p.open(); rest != ""; count++ {
-		rest.Text()
-		rest.Text()
-	}
-	return count
-}
-
-// split returns the page's two halves, unless it has only one row.
-func (p page) split() (left, right page, ok bool) {
-	_, rows := p.open()
-	cut, key := 0, ""
-	rows.Text()
-	for cut < len(p.text)/2 {
-		rows.Text()
-		if rows == "" {
-			break
-		}
-		cut = len(p.text) - len(rows)
-		key = rows.Text()
-	}
-	if cut == 0 {
-		return p, page{}, false
-	}
-	// Both are copies, or they would keep the whole text alive.
-	return page{p.lead, strings.Clone(p.text[:cut])}, newPage(emptyPage(key).text + p.text[cut:]), true
-}
-
-// pages are in order, and the first has the empty key. The zero value has none.
-type pages struct{ tree *btree.BTreeG[page] }
-
-// of returns the page that has, or would have, a key's row.
-func (s pages) of(key string) (found page) {
-	if s.tree == nil {
+func (s *pages) at(where place) page {
+	if s.count == 0 {
 		return emptyPage("")
 	}
-	s.tree.Descend(emptyPage(key), func(p page) bool {
-		found = p
-		return false
-	})
-	return found
+	return s.shelves[where.shelf].slots[where.slot].page
 }
 
-func (s *pages) set(p page) {
-	if s.tree == nil {
-		s.tree = btree.NewBTreeGOptions(page.before, btree.Options{NoLocks: true})
+// replace puts a page in the place of one with the same first key.
+func (s *pages) replace(where place, p page) {
+	if s.count == 0 {
+		s.append(p)
+		return
 	}
-	s.tree.Set(p)
+	s.own(where.shelf).slots[where.slot].page = p
+}
+
+// append adds a page after all the others.
+func (s *pages) append(p page) {
+	if s.count == 0 {
+		s.addShelf(0, []slot{slotOf(p)})
+		s.count++
+		return
+	}
+	last := len(s.shelves) - 1
+	s.insertAfter(place{shelf: last, slot: len(s.shelves[last].slots) - 1}, p)
+}
+
+func (s *pages) insertAfter(where place, p page) {
+	owned := s.own(where.shelf)
+	slots := slices.Insert(owned.slots, where.slot+1, slotOf(p))
+	s.count++
+	if len(slots) < shelfPages {
+		owned.slots = slots
+		return
+	}
+	// Both are copies, since a table that is filled in order never uses the room after the first.
+	owned.slots = slices.Clone(slots[:shelfPages/2])
+	s.addShelf(where.shelf+1, slices.Clone(slots[shelfPages/2:]))
+}
+
+func (s *pages) addShelf(i int, slots []slot) {
+	first, _ := slots[0].page.open()
+	s.firsts = slices.Insert(s.firsts, i, slotOf(emptyPage(first)))
+	s.shelves = slices.Insert(s.shelves, i, shelf{slots: slots})
+}
+
+// own returns a shelf that may be changed.
+func (s *pages) own(i int) *shelf {
+	if s.shelves[i].shared {
+		s.shelves[i] = shelf{slots: slices.Clone(s.shelves[i].slots)}
+	}
+	return &s.shelves[i]
 }
 
 // from yields the page of a key, and all after it.
-func (s pages) from(key string) iter.Seq[page] {
+func (s *pages) from(key string) iter.Seq[page] {
 	return func(yield func(page) bool) {
-		if s.tree != nil {
-			s.tree.Ascend(s.of(key), yield)
+		for where := s.find(key); where.shelf < len(s.shelves); where = (place{shelf: where.shelf + 1}) {
+			for _, next := range s.shelves[where.shelf].slots[where.slot:] {
+				if !yield(next.page) {
+					return
+				}
+			}
 		}
 	}
 }
 
-func (s pages) copy() pages {
-	if s.tree == nil {
-		return s
+func (s *pages) copy() pages {
+	for i := range s.shelves {
+		s.shelves[i].shared = true
 	}
-	return pages{s.tree.Copy()}
+	return pages{firsts: slices.Clone(s.firsts), shelves: slices.Clone(s.shelves), count: s.count}
 }

@@ -1,5 +1,5 @@
 // Package table owns the containers that a realm's state is kept in: ordered
-// maps that can be copied in constant time, so that a snapshot can be written
+// maps that share their rows with their copies, so that a snapshot can be written
 // from the copy while the writer goes on.
 package table
 
