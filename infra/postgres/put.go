@@ -1,13 +1,14 @@
 package postgres
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"starledger/projections"
 )
@@ -16,8 +17,8 @@ import (
 // takes long enough to pass for a stall.
 const rowsPerPut = 4096
 
-// minCopyRows is where COPY, which takes two round trips and is planned each
-// time, overtakes an insert from arrays.
+// minCopyRows is where COPY, which is planned each time,
+// overtakes an insert from arrays.
 const minCopyRows = 64
 
 func (tx *transaction) Put(ctx context.Context, table *projections.Table, values []any) error {
@@ -39,56 +40,49 @@ func (tx *transaction) Put(ctx context.Context, table *projections.Table, values
 	return tx.failure
 }
 
-func (tx *transaction) copyRows(ctx context.Context, table *projections.Table, values []any) error {
+func (tx *transaction) copyRows(ctx context.Context, table *projections.Table, values []any) (err error) {
 	width := len(table.Columns)
-	names, row := make([]string, width), make([]any, width)
-	for i, column := range table.Columns {
-		names[i] = identifier(column.Name)
-	}
-	source := pgx.CopyFromSlice(len(values)/width, func(index int) (_ []any, err error) {
-		for i := 0; i < width && err == nil; i++ {
-			row[i], err = cell(table, i, values[index*width+i])
+	data := append(make([]byte, 0, len(values)*usualCellBytes), copyHeader...)
+	for row := range slices.Chunk(values, width) {
+		data = binary.BigEndian.AppendUint16(data, uint16(width))
+		for i, value := range row {
+			if data, err = appendCell(data, table, i, value); err != nil {
+				return err
+			}
 		}
-		return row, err
-	})
-	_, err := tx.conn.CopyFrom(ctx, pgx.Identifier{identifier(table.Name)}, names, source)
-	return err
-}
-
-// identifier returns what a name in SQL stands for, which pgx then quotes.
-func identifier(name string) string {
-	if strings.HasPrefix(name, `"`) {
-		return strings.Trim(name, `"`)
 	}
-	return strings.ToLower(name)
+	statement := fmt.Sprintf("copy %s (%s) from stdin binary", table.Name, columnNames(table))
+	_, err = tx.conn.PgConn().CopyFrom(ctx, bytes.NewReader(append(data, copyTrailer...)), statement)
+	return err
 }
 
 // insertRows sends an array for each column, so one prepared statement serves
 // any number of rows.
 func (tx *transaction) insertRows(ctx context.Context, table *projections.Table, values []any) (err error) {
 	width := len(table.Columns)
-	names, sources, arrays := make([]string, width), make([]string, width), make([]any, width)
+	sources, arrays := make([]string, width), make([][]byte, width)
 	for i, column := range table.Columns {
-		array := make(pgtype.FlatArray[any], len(values)/width)
-		for index := range array {
-			if array[index], err = cell(table, i, values[index*width+i]); err != nil {
+		sources[i] = fmt.Sprintf("unnest($%d::%s[])", i+1, column.Type)
+		arrays[i] = newArray(column.Type, len(values)/width)
+		for row := range slices.Chunk(values, width) {
+			if arrays[i], err = appendCell(arrays[i], table, i, row[i]); err != nil {
 				return err
 			}
 		}
-		names[i] = column.Name
-		sources[i] = fmt.Sprintf("unnest($%d::%s[])", i+1, column.Type)
-		arrays[i] = array
 	}
-	_, err = tx.conn.Exec(ctx, fmt.Sprintf("insert into %s (%s) select %s %s",
-		table.Name, strings.Join(names, ", "), strings.Join(sources, ", "), table.OnConflict), arrays...)
+	sql := fmt.Sprintf("insert into %s (%s) select %s %s", table.Name, columnNames(table), strings.Join(sources, ", "), table.OnConflict)
+	statement, err := tx.conn.Prepare(ctx, sql, sql)
+	if err != nil {
+		return err
+	}
+	_, err = tx.conn.PgConn().ExecPrepared(ctx, statement.Name, arrays, []int16{pgx.BinaryFormatCode}, nil).Close()
 	return err
 }
 
-// cell returns a value of a table's column as pgx takes it.
-func cell(table *projections.Table, index int, value any) (any, error) {
-	sent, columnType := encode(value)
-	if column := table.Columns[index]; value != nil && columnType != column.Type {
-		return nil, fmt.Errorf("%s.%s is %s, and cannot take a value of type %T", table.Name, column.Name, column.Type, value)
+func columnNames(table *projections.Table) string {
+	names := make([]string, len(table.Columns))
+	for i, column := range table.Columns {
+		names[i] = column.Name
 	}
-	return sent, nil
+	return strings.Join(names, ", ")
 }

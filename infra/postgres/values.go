@@ -23,13 +23,17 @@ func encode(value any) (any, projections.ColumnType) {
 	case calendar.Instant:
 		return pgtype.Timestamptz{Time: typed.Time(), Valid: true}, projections.Timestamptz
 	case string:
-		// PostgreSQL refuses such text, and one commit with it would stop the views for good.
-		if strings.IndexByte(typed, 0) >= 0 || !utf8.ValidString(typed) {
-			value = strings.ToValidUTF8(strings.ReplaceAll(typed, "\x00", "\uFFFD"), "\uFFFD")
-		}
-		return value, projections.Text
+		return storable(typed), projections.Text
 	}
 	return nil, ""
+}
+
+// storable replaces what PostgreSQL refuses in a text, since one commit with it would stop the views for good.
+func storable(text string) string {
+	if strings.IndexByte(text, 0) < 0 && utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
 // row is the current row of a query.
