@@ -12,10 +12,12 @@ import (
 // that no two will ever share one.
 type Digest [16]byte
 
-func digestOf(key string) Digest { return digestOfTag("key:" + key) }
+func digestOf(key string) Digest { return digestOfText("key:", key) }
 
-func digestOfTag(tag string) Digest {
-	sum := sha256.Sum256([]byte(tag))
+func digestOfTag(tag string) Digest { return digestOfText("", tag) }
+
+func digestOfText(prefix, text string) Digest {
+	sum := sha256.Sum256(append(append(make([]byte, 0, 256), prefix...), text...))
 	return Digest(sum[:len(Digest{})])
 }
 

@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -28,6 +29,14 @@ type inventoryReference struct {
 // inventoriesField is where every result that has inventories lists them.
 const inventoriesField = "snapshots"
 
+// inventoriesOf returns a result's list of them. Few results have one, and a search is quicker than a parse.
+func inventoriesOf(result []byte) gjson.Result {
+	if !bytes.Contains(result, []byte(inventoriesField)) {
+		return gjson.Result{}
+	}
+	return gjson.GetBytes(result, inventoriesField)
+}
+
 // StoredResult returns the result as the log keeps it, given the state that it was decided on.
 // A node of the first format replays a stored result as it is, so there it stays whole.
 func (o Outcome) StoredResult(s *realm.State) (jsontext.Value, error) {
@@ -35,7 +44,7 @@ func (o Outcome) StoredResult(s *realm.State) (jsontext.Value, error) {
 	if err != nil || max(s.Format, commit.FormatOf(o.Events...)) == commit.FirstFormat {
 		return whole, err
 	}
-	list := gjson.GetBytes(whole, inventoriesField)
+	list := inventoriesOf(whole)
 	var references []inventoryReference
 	for _, inventory := range list.Array() {
 		id, owner := inventory.Get("snapshot").Str, player.ID(inventory.Get("player").Str)
@@ -69,8 +78,8 @@ func (c *Command) ResultOf(
 
 // withInventories puts the inventories in the place of a stored result's references.
 func withInventories(ctx context.Context, stored jsontext.Value, history History) (jsontext.Value, error) {
-	list := gjson.GetBytes(stored, inventoriesField)
-	if !list.Get("0.stored_in").Exists() {
+	list := inventoriesOf(stored)
+	if !list.Exists() || !list.Get("0.stored_in").Exists() {
 		return stored, nil
 	}
 	var references []inventoryReference
