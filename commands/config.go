@@ -65,8 +65,8 @@ type Config struct {
 	NewID func() string
 	// Random, if set, replaces the system's randomness in personal keys.
 	Random io.Reader
-	// Yield, if set, is called between a runner's rounds. A simulation lets the
-	// callers who were just answered run there, so that none races the next round.
+	// Yield, if set, is called before a runner looks at its inputs again. A simulation lets
+	// the log and the callers who were just answered run there, so that none races the runner.
 	Yield func()
 	// KeyCache is how many indexed idempotency keys also stay in memory.
 	KeyCache int

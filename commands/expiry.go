@@ -60,7 +60,7 @@ func (w *writer) commitDue(due realm.Deadline, now calendar.Instant) error {
 	if _, err := w.commit(header, w.state.Expire(w.moment(now), due)); err != nil {
 		return err
 	}
-	w.sliceUsed += w.records[len(w.records)-1].Size()
+	w.sliceUsed += w.open.records[len(w.open.records)-1].Size()
 	return nil
 }
 

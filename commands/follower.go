@@ -98,7 +98,7 @@ func (r *runner) absorb(ctx context.Context, records []commit.Record) error {
 		r.state = nil
 		return err
 	}
-	r.show(commits, records)
+	r.show(r.state.Facts, commits, records)
 	r.maintain()
 	return nil
 }

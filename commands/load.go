@@ -73,7 +73,7 @@ func (r *runner) load(ctx context.Context) error {
 	r.checkClock()
 	r.loadedAt.Store(nil)
 	r.publish(func(s *status) {
-		r.setFacts(s)
+		r.setFacts(s, r.state.Facts)
 		s.load++
 	})
 	r.logger.Info("realm loaded",

@@ -68,8 +68,12 @@ func (w *writer) recentPast(s subject) (realm.Past, error) {
 
 // commitAt returns a commit that the state has, durable or not.
 func (w *writer) commitAt(position int64) (*commit.Commit, error) {
-	if position > w.durable.Position {
-		return w.commits[position-w.durable.Position-1], nil
+	c := w.open.commitAt(position)
+	if c == nil && w.sent != nil {
+		c = w.sent.commitAt(position)
+	}
+	if c != nil {
+		return c, nil
 	}
 	return w.Commit(w.ctx, position)
 }

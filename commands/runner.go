@@ -14,7 +14,7 @@ import (
 // writes the log or follows it.
 type runner struct {
 	*Realm
-	// state is nil while it has to be loaded. Between a writer's batches it
+	// state is nil while it has to be loaded. Between a writer's rounds it
 	// holds only what is durable.
 	state *realm.State
 	keys  *recentKeys
@@ -108,8 +108,8 @@ func panicked(cause any) error {
 	return brokenError{fmt.Errorf("it panicked: %v\n%s", cause, debug.Stack())}
 }
 
-// show publishes the state, all of which is durable, and its latest commits.
-func (r *runner) show(commits []*commit.Commit, records []commit.Record) {
+// show publishes durable commits, and the facts as of the last of them.
+func (r *runner) show(facts realm.Facts, commits []*commit.Commit, records []commit.Record) {
 	if erased := erasedBy(commits...); len(erased) > 0 {
 		// These commits and the tail's may have the data, so readers must go to the log.
 		r.vault.erase(erased)
@@ -118,22 +118,25 @@ func (r *runner) show(commits []*commit.Commit, records []commit.Record) {
 		r.tail.add(commits, records)
 	}
 	r.checkClock()
-	r.publish(r.setFacts)
+	r.publish(func(s *status) { r.setFacts(s, facts) })
 }
 
-func (r *runner) setFacts(s *status) {
-	facts := r.state.Facts
+func (r *runner) setFacts(s *status, facts realm.Facts) {
 	if s.facts == nil || s.facts.Writer != facts.Writer {
 		s.elsewhere = r.beginTerm(facts.Writer)
 	}
 	s.facts = &facts
 }
 
-// maintain keeps the caches up with a state that is all durable.
-func (r *runner) maintain() {
+func (r *runner) yield() {
 	if yield := r.node.config.Yield; yield != nil {
 		yield()
 	}
+}
+
+// maintain keeps the caches up with a state that is all durable.
+func (r *runner) maintain() {
+	r.yield()
 	r.keys.maintain(r.state.Mark, r.pins.Load() == 0)
 	r.finishErasures()
 	if r.state.Mark.Position-r.snapshotAt >= r.node.config.SnapshotEvery && len(r.saving) == 0 {
@@ -168,7 +171,11 @@ func (r *runner) recovered() {
 func (r *runner) halt(ctx context.Context, cause error) {
 	r.state = nil
 	fault := &UnavailableError{Cause: fmt.Errorf("realm %s is halted: %w", r.id, cause), Halted: true}
-	r.logger.Error("the realm is halted and needs an operator", "error", cause)
+	if _, misconfigured := errors.AsType[*SetupError](cause); misconfigured {
+		r.logger.Error("this node is not set up to serve the realm", "error", cause)
+	} else {
+		r.logger.Error("the realm is halted and needs an operator", "error", cause)
+	}
 	r.publish(func(s *status) { s.fault = fault })
 	r.loadedAt.Store(nil)
 	for {

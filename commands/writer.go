@@ -26,13 +26,10 @@ type writer struct {
 	ctx    context.Context
 	sealer *personal.Sealer
 
-	// The group that is not yet appended, which follows durable.
-	durable commit.Mark
-	commits []*commit.Commit
-	records []commit.Record
-	bytes   int
-	waiting []*submission
-	// restored is how many rewinds are followed by a restore, once the group is durable.
+	// open takes the new commits. It follows sent, which is nil unless an append is under way.
+	open group
+	sent *sentGroup
+	// restored is how many rewinds are followed by a restore, once the open group is durable.
 	restored int64
 
 	// sliceUsed is how many bytes of commits this round has spent on what is due.
@@ -43,7 +40,7 @@ type writer struct {
 
 // write serves commands until another node is, or may be, the writer.
 func (r *runner) write(ctx context.Context) (err error) {
-	w := &writer{runner: r, ctx: ctx, durable: r.state.Mark, restored: r.rewinds.restored.Load()}
+	w := &writer{runner: r, ctx: ctx, open: group{after: r.state.Mark}, restored: r.rewinds.restored.Load()}
 	w.sealer = personal.NewSealer(r.node.config.Random)
 	w.listener = listener{since: r.now(), round: r.now(), beats: map[presence.Server]calendar.Instant{}}
 	r.missedBeat.Store(false)
@@ -53,6 +50,8 @@ func (r *runner) write(ctx context.Context) (err error) {
 		if cause := recover(); cause != nil {
 			err = panicked(cause)
 		}
+		// Only an error leaves an append under way, and that one says more.
+		_ = w.awaitSent()
 		r.publish(func(s *status) { s.writing = false })
 		r.alive.Store(nil)
 		r.followed.Store(nil)
@@ -62,9 +61,9 @@ func (r *runner) write(ctx context.Context) (err error) {
 		// The state has commits that the log may never have.
 		r.state = nil
 		if errors.Is(err, ErrConflict) {
-			w.release(errRetry)
+			w.release(&w.open, errRetry)
 		} else {
-			w.release(&UnavailableError{Cause: err})
+			w.release(&w.open, &UnavailableError{Cause: err})
 		}
 	}()
 	return w.loop()
@@ -106,6 +105,9 @@ func (w *writer) loop() error {
 		if _, err := w.expire(); err != nil {
 			return err
 		}
+		if err := w.overlap(); err != nil {
+			return err
+		}
 		if err := w.flush(); err != nil {
 			return err
 		}
@@ -127,16 +129,19 @@ func (w *writer) loop() error {
 
 // takeGroup decides a submission, and those that queued up behind it.
 func (w *writer) takeGroup(first *submission) error {
-	// With everything in one group, callers would idle while it is decided, and then the
-	// writer while they parse what they send next.
-	most := max(minGroup, int(w.Queued()/2))
-	start := w.durable
+	start := w.open.after
 	err := w.take(first)
-	// Once the group has filled an append, the rest waits for the next round.
-	for err == nil && len(w.queue) > 0 && w.durable == start && len(w.commits) < most && w.state.Writer == w.node.self {
+	// Once the group has filled an append, the rest waits for the next.
+	for err == nil && len(w.queue) > 0 && w.open.after == start && w.takesMore() {
 		err = w.take(<-w.queue)
 	}
 	return err
+}
+
+// takesMore reports whether the open group is to get another submission. With all of them in one
+// group, callers would idle while it is decided, and then the writer while they parse their next.
+func (w *writer) takesMore() bool {
+	return w.state.Writer == w.node.self && len(w.open.commits) < max(minGroup, int(w.Queued()/2))
 }
 
 func (w *writer) take(s *submission) error {
@@ -149,7 +154,7 @@ func (w *writer) take(s *submission) error {
 		return nil
 	}
 	// It waits only from here on: a flush on the way must not answer it early.
-	defer func() { w.waiting = append(w.waiting, s) }()
+	defer func() { w.open.waiting = append(w.open.waiting, s) }()
 	var err error
 	if s.task != nil {
 		err = s.task(w)
@@ -286,7 +291,7 @@ func (w *writer) commitRequest(header commit.Header, events []commit.Event, requ
 	if size > commit.MaxBytes {
 		return nil, ErrTooLarge
 	}
-	if w.bytes+size > commit.MaxBytes {
+	if w.open.bytes+size > commit.MaxBytes {
 		if err := w.flush(); err != nil {
 			return nil, err
 		}
@@ -297,44 +302,6 @@ func (w *writer) commitRequest(header commit.Header, events []commit.Event, requ
 	w.keys.note(c)
 	w.sealer.Drop(erasedBy(c)...)
 	w.feedReplay(c)
-	w.commits = append(w.commits, c)
-	w.records = append(w.records, record)
-	w.bytes += size
+	w.open.add(c, record)
 	return c, nil
-}
-
-// flush makes the group durable and answers those who wait for it.
-func (w *writer) flush() error {
-	if len(w.records) > 0 {
-		began := time.Now()
-		failures := 0
-		err := w.node.store.Append(w.ctx, w.id, w.durable, w.records, func(err error) {
-			// One failure is often a connection that was already dead.
-			failures++
-			if failures > 1 {
-				fault := w.node.logAway(err)
-				w.away(fault)
-				w.release(fault)
-			}
-		})
-		if err != nil {
-			return err
-		}
-		w.node.config.Appended(w.id, len(w.records), w.bytes, time.Since(began))
-		w.show(w.commits, w.records)
-		w.recovered()
-		w.durable = w.state.Mark
-		w.commits, w.records, w.bytes = nil, nil, 0
-	}
-	w.noteRestore(w.restored)
-	w.release(nil)
-	return nil
-}
-
-func (w *writer) release(err error) {
-	for _, s := range w.waiting {
-		w.finish(s, err)
-	}
-	clear(w.waiting)
-	w.waiting = w.waiting[:0]
 }

@@ -45,7 +45,8 @@ func TestWhatQueuesDuringAWriteGoesIntoTheNextAndNothingShowsBefore(t *testing.T
 }
 
 func TestMoreSendersThanTheChannelHoldsWaitOrGiveUp(t *testing.T) {
-	const patient = 1500
+	// The next group takes half of them.
+	const patient = 2500
 	inVirtualTime(t, func(t *testing.T) {
 		f := start(t, t.TempDir(), "")
 		_, release := f.holdAppends()
@@ -67,6 +68,87 @@ func TestMoreSendersThanTheChannelHoldsWaitOrGiveUp(t *testing.T) {
 		senders.Wait()
 		f.balance("hasty", patient+1)
 	})
+}
+
+// sendDuringAnAppend has one grant wait in its append, and another decided meanwhile. Each
+// append ends as the test says: with nil it is made.
+func (f *fixture) sendDuringAnAppend() (ends chan error, first, second chan error) {
+	ends = make(chan error)
+	f.log.wrap(func(_ []commit.Record, appendThem func() error) error {
+		if err := <-ends; err != nil {
+			return err
+		}
+		return appendThem()
+	})
+	send := func(key string) chan error {
+		outcome := make(chan error, 1)
+		go func() {
+			_, err := f.send(grant(key))
+			outcome <- err
+		}()
+		synctest.Wait()
+		return outcome
+	}
+	return ends, send("first"), send("second")
+}
+
+func TestACommandThatIsDecidedDuringAnAppendShowsOnlyAfterItsOwn(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T) {
+		f := start(t, t.TempDir(), "")
+		ends, first, second := f.sendDuringAnAppend()
+		decidedAt := f.Now()
+		time.Sleep(100 * time.Millisecond)
+		ends <- nil
+		must(0, <-first)
+		synctest.Wait()
+		if shown := must(f.Since(t.Context(), f.Facts().Mark, 10)); len(second) > 0 || f.Position() != 3 || len(shown) > 0 {
+			t.Errorf("after the first append: %d answers to the second, position %d, %d commits beyond", len(second), f.Position(), len(shown))
+		}
+		close(ends)
+		must(0, <-second)
+		if answer := f.balance("second", 2); answer.At != decidedAt {
+			t.Errorf("the second was decided at %s, and not during the first's append at %s", answer.At, decidedAt)
+		}
+	})
+}
+
+func TestWhenAnAppendFailsSoDoesWhatWasDecidedDuringIt(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T) {
+		f := start(t, t.TempDir(), "")
+		ends, first, second := f.sendDuringAnAppend()
+		ends <- context.DeadlineExceeded
+		ends <- context.DeadlineExceeded
+		for _, err := range []error{<-first, <-second} {
+			if !errors.As(err, new(*commands.UnavailableError)) {
+				t.Errorf("while the log is away, a command gives %v", err)
+			}
+		}
+		close(ends)
+		f.until("both are stored", func() bool { return f.Position() == 4 })
+		if !f.balance("first", 1).Replayed || !f.balance("second", 2).Replayed {
+			t.Error("a command was decided twice")
+		}
+	})
+}
+
+func TestAfterAConflictWhatWasDecidedDuringTheAppendIsDecidedAgain(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T) {
+		f := start(t, t.TempDir(), "")
+		ends, first, second := f.sendDuringAnAppend()
+		ends <- commands.ErrConflict
+		close(ends)
+		must(0, errors.Join(<-first, <-second))
+		f.balance("third", 3)
+	})
+}
+
+func TestAPanicInAnAppendHaltsOnlyItsRealm(t *testing.T) {
+	f := start(t, t.TempDir(), "")
+	f.log.wrap(func([]commit.Record, func() error) error { panic("in the log") })
+	if _, err := f.send(grant("k")); !errors.As(err, new(*commands.UnavailableError)) {
+		t.Errorf("the command gives %v", err)
+	}
+	f.until("the realm halts", f.Halted)
 }
 
 func TestAnAppendWithAnUnknownOutcomeIsStoredOnce(t *testing.T) {

@@ -97,6 +97,11 @@ type tenure struct {
 	began time.Duration
 	// offset is the highest that any of its commits had.
 	offset time.Duration
+	// The append that ends at end was first sent at the uptime sentAt, under the belief
+	// believed. The last attempt of any append returned at returned.
+	sentAt   time.Duration
+	believed belief
+	returned time.Time
 }
 
 // checkTime looks at the time of the last commit of an append, as the process sends
@@ -111,6 +116,15 @@ func (h *history) checkTime(p *process, after commit.Mark, last commit.Record) {
 	p.clock.mu.Unlock()
 	offset := gjson.GetBytes(last.Header, "at").Time().Sub(epoch) - h.uptime()
 
+	// An append that follows another at once may have been decided at any moment of that one.
+	var waited time.Duration
+	now := b
+	if after == t.end && time.Since(t.returned) < time.Microsecond && h.uptime()-t.sentAt > clockSlack/4 {
+		waited = h.uptime() - t.sentAt
+		b.low, b.high = min(b.low, t.believed.low), max(b.high, t.believed.high)
+	}
+	t.sentAt, t.believed = h.uptime(), now
+
 	// A realm is on the node's clock, or else ahead of it and running at the true speed.
 	low, high := b.low, max(b.high, h.furthestAhead)
 	if after == t.end && b.steady() && b.settledAt < t.began {
@@ -120,11 +134,14 @@ func (h *history) checkTime(p *process, after commit.Mark, last commit.Record) {
 		t.began, t.offset = h.uptime(), offset
 	}
 	t.end = last.Mark()
-	h.furthestAhead = max(h.furthestAhead, offset)
+	h.furthestAhead = max(h.furthestAhead, offset, min(offset+waited, high))
+	if waited > 0 {
+		t.began = 0
+	}
 	if p.readEnded.Equal(time.Now()) {
 		// The read may have come between the commit and its append, and hours may have passed in it.
 		t.began = 0
-	} else if offset < low-clockSlack || offset > high+clockSlack {
+	} else if offset+waited < low-clockSlack || offset > high+clockSlack {
 		h.failf("commit %d of realm %s is %s from the true time, and node %d has a right to %s to %s",
 			last.Position, h.id, offset, p.index, low, high)
 	}

@@ -36,6 +36,7 @@ func (l faultyLog) Append(ctx context.Context, id string, after commit.Mark, rec
 			h.checkTime(l.process, after, records[len(records)-1])
 			h.checkWitness(l.process, after, records)
 		})
+		defer h.locked(func() { l.tenures[h.index].returned = time.Now() })
 	}
 	if err := l.travel(ctx, d); err != nil {
 		return err
