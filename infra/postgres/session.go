@@ -19,6 +19,8 @@ var commonSettings = map[string]string{
 	// A plan is kept for as long as its connection. One that was made while a table
 	// was empty would go on scanning it.
 	"enable_seqscan": "off",
+	// One that suits the average player would fetch and sort all of a veteran's rows to find the last.
+	"enable_bitmapscan": "off",
 	// The server drops the connections of a machine that vanished within a minute.
 	"tcp_keepalives_idle":     "30",
 	"tcp_keepalives_interval": "10",

@@ -41,7 +41,12 @@ func OpenViews(url string) (*Views, error) {
 	}
 	reads, err := s.newPool(purpose{
 		name: "views read", connections: readConnections, timeout: readTimeout,
-		settings: map[string]string{"idle_in_transaction_session_timeout": milliseconds(readTimeout)},
+		settings: map[string]string{
+			"idle_in_transaction_session_timeout": milliseconds(readTimeout),
+			// A read joins a page of rows to others by their keys. These joins would go through a whole table.
+			"enable_hashjoin":  "off",
+			"enable_mergejoin": "off",
+		},
 	})
 	if err != nil {
 		return nil, err
