@@ -90,9 +90,12 @@ func (p *Projector) apply(ctx context.Context, tx Tx, commits []*commit.Commit, 
 	if done < 0 || done >= int64(len(commits)) || commits[done].Previous != found.Mark.Hash {
 		return found, nil
 	}
+	behind := &writeBehind{tx: tx}
+	// A fold that succeeds ends with a statement, which has any error of its Puts.
+	defer func() { _ = behind.settle() }()
 	b := &Batch{
-		Reader: &Reader{Progress: found, ctx: ctx, q: tx, memory: &p.memory, computations: work},
-		Next:   found, commits: fitBatch(commits[done:]), tx: tx,
+		Reader: &Reader{Progress: found, ctx: ctx, q: behind, memory: &p.memory, computations: work},
+		Next:   found, commits: fitBatch(commits[done:]), tx: behind,
 	}
 	b.MayDefer = b.commits[len(b.commits)-1].Position < p.deferUntil
 	began := time.Now()

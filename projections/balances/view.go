@@ -28,6 +28,9 @@ var View = projections.View{
 	Fold:       fold,
 }
 
+// movementsPerFlush lets the store write some movements while the next are worked out.
+const movementsPerFlush = 4096
+
 const holdingColumns = "account text, card bigint, copies bigint, bound bigint"
 
 var (
@@ -98,9 +101,14 @@ func fold(into *projections.Batch) {
 	}
 	for c, p := range b.Postings() {
 		b.post(c, p)
+		if b.Next.Movements%movementsPerFlush == 0 {
+			b.Flush(movementsTable)
+			b.Reserve(movementsTable, movementsPerFlush)
+		}
 	}
-	b.cache.save(b.Batch, b.accounts)
+	b.Flush(movementsTable)
 	b.saveHoldings()
+	b.cache.save(b.Batch, b.accounts)
 	b.saveDue()
 }
 
@@ -136,7 +144,7 @@ func (b *books) load() error {
 		b.want(p.To, p.Asset)
 		count++
 	}
-	b.Reserve(movementsTable, count)
+	b.Reserve(movementsTable, min(count, movementsPerFlush))
 	err := accountLookup.Run(b.Reader, b.missingAccounts, func(row projections.Row) error {
 		account, found, err := scanAccount(row)
 		if err != nil {
@@ -218,12 +226,13 @@ func (b *books) saveHoldings() {
 		}
 		b.Add(table, string(key.account), int64(key.card), row.copies, row.bound)
 	}
+	b.Flush(newHoldingsTable)
+	b.Flush(holdingsTable)
 }
 
 func (b *books) saveDue() {
-	for _, table := range []*projections.Table{movementsTable, newHoldingsTable, holdingsTable, holdsTable, boundMovesTable} {
-		b.Flush(table)
-	}
+	b.Flush(holdsTable)
+	b.Flush(boundMovesTable)
 	for _, id := range slices.Sorted(maps.Keys(b.due)) {
 		saveCheckpoints(b.Batch, id, *b.accounts[ledger.Of(id)], b.due[id])
 	}
