@@ -1,6 +1,8 @@
 package duel
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"starledger/aggregates/kernel/calendar"
@@ -24,17 +26,28 @@ type Odds struct {
 
 // OddsFor returns the odds of a player who owns the given copies of each card.
 func OddsFor(rules *ruleset.RuleSet, opponent *ruleset.Opponent, tier ruleset.Tier, pool ruleset.PoolName,
-	allowance limits.Allowance, copies func(ruleset.CardID) int,
+	allowance limits.Allowance, copies iter.Seq2[ruleset.CardID, int],
 ) Odds {
 	odds := Odds{Tier: tier, Pool: pool, CardLimits: allowance.CardLimits}
-	if rule := rules.Duels.Copies; rule != nil {
-		for _, entry := range opponent.Drops(tier, pool) {
-			if copies(entry.Card) >= rule.Threshold {
-				odds.Plenty = append(odds.Plenty, entry.Card)
-			}
+	rule := rules.Duels.Copies
+	if rule == nil {
+		return odds
+	}
+	drops := opponent.Drops(tier, pool)
+	for card, count := range copies {
+		if count >= rule.Threshold && hasCard(drops, card) {
+			odds.Plenty = append(odds.Plenty, card)
 		}
 	}
+	slices.Sort(odds.Plenty)
 	return odds
+}
+
+func hasCard(drops []ruleset.WeightedCard, card ruleset.CardID) bool {
+	_, found := slices.BinarySearchFunc(drops, card, func(entry ruleset.WeightedCard, card ruleset.CardID) int {
+		return cmp.Compare(entry.Card, card)
+	})
+	return found
 }
 
 // Table returns the weights. The odds that are shown, the draw and its receipt
@@ -84,7 +97,7 @@ func (s *Started) DrawLoot(rules *ruleset.RuleSet, win *Ended, book ledger.Book)
 		return nil
 	}
 	opponent := rules.Duels.Opponent(s.Opponent)
-	loot := &Loot{Odds: OddsFor(rules, opponent, s.Tier, ruleset.PoolFor(win.Rank, win.Axis), s.Allowance, book.Copies)}
+	loot := &Loot{Odds: OddsFor(rules, opponent, s.Tier, ruleset.PoolFor(win.Rank, win.Axis), s.Allowance, book.AllCopies)}
 	if table := loot.Odds.Table(rules, opponent); len(table) > 0 {
 		loot.Card = ruleset.CardID(draw.New(win.Secret, s.Duel, win.PlayerSeed).Pick(table).Chosen)
 		loot.Rarity = rules.Card(loot.Card).Rarity

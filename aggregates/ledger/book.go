@@ -106,6 +106,15 @@ func (b Book) holding(card ruleset.CardID) Holding {
 // Copies returns how many copies of a card the book holds.
 func (b Book) Copies(card ruleset.CardID) int { return int(b.holding(card).Copies) }
 
+// AllCopies yields each card of the book with its copies, which may be none.
+func (b Book) AllCopies(yield func(ruleset.CardID, int) bool) {
+	for _, h := range b.Holdings {
+		if !yield(h.Card, int(h.Copies)) {
+			return
+		}
+	}
+}
+
 // Held returns the ends of the holds on a card that are in force.
 func (b Book) Held(card ruleset.CardID, now calendar.Instant) (ends []calendar.Instant) {
 	for _, hold := range b.Holds {

@@ -2,6 +2,8 @@
 package odds
 
 import (
+	"maps"
+
 	"errors"
 
 	"starledger/aggregates/duel"
@@ -73,8 +75,7 @@ func OfPlayer(
 	}
 	copies, err := balances.Copies(r, id)
 	opponent := version.Rules.Duels.Opponent(opponentID)
-	adjusted := duel.OddsFor(version.Rules, opponent, terms.Tier, pool, terms.Allowance,
-		func(card ruleset.CardID) int { return copies[card] })
+	adjusted := duel.OddsFor(version.Rules, opponent, terms.Tier, pool, terms.Allowance, maps.All(copies))
 	table := adjusted.Table(version.Rules, opponent)
 	for _, entry := range table {
 		odds.Items = append(odds.Items, ruleset.WeightedCard{Card: ruleset.CardID(entry.ID), Weight: entry.Weight})
