@@ -25,8 +25,8 @@ func foldResets(b *projections.Batch) {
 // resetsOf returns a player's latest reset of each limit, as of a cut.
 func resetsOf(r *projections.Reader, id player.ID, cut projections.Cut) ([]limits.Reset, error) {
 	return projections.ReadAll(r, `
-		select limit_id, measure, since, used from limit_resets where player = $1 and position in (
-			select max(position) from limit_resets where player = $1 and at <= $2 and position <= $3 group by limit_id)`,
+		select limit_id, measure, since, used from limit_resets where player = $1 and (limit_id, position) in (
+			select limit_id, max(position) from limit_resets where player = $1 and at <= $2 and position <= $3 group by limit_id)`,
 		func(row projections.Row, e *limits.Reset) error {
 			return row.Scan(&e.Limit, &e.Measure, &e.Since, &e.Used)
 		},

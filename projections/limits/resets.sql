@@ -7,5 +7,5 @@ create table limit_resets (
     measure  text not null,
     since    timestamptz not null,
     used     bigint not null,
-    primary key (player, position)
+    primary key (player, limit_id, position)
 ) /*clustered*/;

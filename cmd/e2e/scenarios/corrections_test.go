@@ -9,7 +9,8 @@ import (
 	"starledger/projections/audit"
 )
 
-var _ = scenario(aCorrectedRealmIsAsIfTheSlipHadNotHappened, aDebtIsShownAndRepaid, anImpactReplaysRecentPlay)
+var _ = scenario(aCorrectedRealmIsAsIfTheSlipHadNotHappened, aDebtIsShownAndRepaid, anImpactReplaysRecentPlay,
+	aCorrectionRestatesSeveralResetsAtOnce)
 
 var (
 	honest = small.With(
@@ -107,6 +108,25 @@ func aCorrectedRealmIsAsIfTheSlipHadNotHappened(w world) {
 	l.Send("void-duel", `{"duel":%q,"reason":"Cheated"}`, duel).OK().Has("result.movements.0.stars", "5")
 	l.Get("players/early/limits").OK().Has("items.0.used", "0")
 	verified(w.T, l.Get("export").OK().Body, audit.Options{})
+}
+
+func aCorrectionRestatesSeveralResetsAtOnce(w world) {
+	rules := small.With("limits: [{id: week, window: week, measure: stars, max: 5000}, {id: day, window: day, measure: stars, max: 5000}]")
+	l := w.serve(rules).Caller
+	reset := func(limit string) { l.Send("reset-counter", `{"player":"ann","limit":%q,"reason":"r"}`, limit).OK() }
+	l.Register("ann")
+	l.Publish(rules.Replacing("POW: {S: 5,", "POW: {S: 500,"))
+	l.Win("ann", 1, "S")
+	l.Send("publish-rules", `{"version":1}`).OK()
+	reset("week")
+	reset("day")
+	l.Win("ann", 1, "S")
+	l.Send("correct", `{"paid_under":2,"as_if":1,"reason":"A slip"}`).OK()
+	takeSteps(l, "correct-v2", 1, 2)
+	l.Get("players/ann/limits").OK().Has("items.#.used", "[5,5]")
+	reset("day")
+	l.Win("ann", 1, "S")
+	l.Get("players/ann/limits").OK().Has("items.#.used", "[10,5]")
 }
 
 func aDebtIsShownAndRepaid(w world) {
