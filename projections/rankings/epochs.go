@@ -95,10 +95,12 @@ func (season *board) startEpoch(b *projections.Batch) {
 	season.state.changesLeft = max(minEpochChanges, epochChangesPerPlayer*season.state.players)
 }
 
-// forgetErased takes the players whom the batch has erased out of the season's past.
+// forgetErased takes the players whom the batch has erased, and their old ids, out of the season's past.
 func (season *board) forgetErased(b *projections.Batch) {
 	const theirs = `from past_standings where ladder = $1 and season = $2
-		and ` + playerInPlace + ` in (select player from closures where standing = 'erased' and position > $3)`
+		and ` + playerInPlace + ` in (
+			with erased as (select player from closures where standing = 'erased' and position > $3)
+			select player from erased union all select p.player from erased e cross join players p where p.merged_into = e.player)`
 	args := []any{season.key.ladder, season.key.season, b.Progress.Mark.Position}
 	b.Exec(pastTable, `insert into erased_standings select ladder, season, epoch, since, until `+theirs, args...)
 	b.Exec(pastTable, `delete `+theirs, args...)

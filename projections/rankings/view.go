@@ -70,6 +70,9 @@ func fold(b *projections.Batch) {
 			b.Add(flagsTable, c.Position, c.At, e.Match, e.Ladder, string(e.Players[0]), string(e.Players[1]), e.Address, int64(e.Streak))
 		case *player.Erasure:
 			b.Erase(e, flagsTable, `update flags set address = '' where player_a = $1 or player_b = $1`)
+			for _, id := range e.Merged {
+				changed.bar(b, c, id, player.Erased)
+			}
 		}
 	}
 	for _, season := range changed {

@@ -142,3 +142,16 @@ func aMergedSnapshotWaitsForTheNewIDsFreeze(w world) {
 	l.Get("players/new/snapshots").OK().Has("items.0.with", freeze)
 	l.Join("new", "hub", "").Has("result.snapshots.0.with", freeze, "result.freeze.freeze", freeze)
 }
+
+var _ = scenario(anErasureTakesMergedIDsOffPastLadders)
+
+func anErasureTakesMergedIDsOffPastLadders(w world) {
+	l := w.duellists(arcade)
+	l.Register("old", "new")
+	l.Beat("old", "bob", "")
+	played := position(l.Caller)
+	l.Send("merge-player", oldIntoNew).OK()
+	l.Get("ladders/friendly?as_of_position=%d", played).OK().Has("items.#.player", `["old","bob"]`, "players", "2")
+	l.Send("erase-player", `{"player":"new","reason":"Asked"}`).OK()
+	l.Get("ladders/friendly?as_of_position=%d", played).OK().Has("items.#.player", `["bob"]`, "items.0.rank", "1", "players", "1")
+}
