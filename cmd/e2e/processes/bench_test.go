@@ -88,6 +88,7 @@ func TestBenchRefusesWhatItCannotMeasure(t *testing.T) {
 	} {
 		contains(t, s.fails(append([]string{"bench"}, args...)...), want)
 	}
+	contains(t, s.fails("get", "rules", "--realm", bench.Realm), "unknown_realm")
 	contains(t, s.fails("bench", "--realm", "bench-small", "--rules", rules), "has its rules already")
 	table := s.ok("bench", "--realm", "bench-small", "--players", "4", "--count", "1", "--rate", "100")
 	if lines := strings.Count(table, "\n"); lines != len(bench.Works)-1 || strings.Contains(table, "place") {

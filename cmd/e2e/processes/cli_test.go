@@ -71,6 +71,7 @@ func TestClientCommands(t *testing.T) {
 	}
 	contains(t, server.fails("send", "register-player", `{"player": "ann"}`), "409 player_exists")
 	contains(t, server.fails("send", "register-player", `{player: ann}`), "not JSON")
+	contains(t, server.fails("send", "register-player"), "the body is empty")
 	s.ok("send", "grant", `{"player": "ann", "stars": 12, "cards": [4], "reason": "two\nlines"}`)
 	contains(t, server.ok("player", "ann"), "Ann <3", "12", "Comet", "two lines")
 	contains(t, server.fails("player", "bob"), "no player bob")

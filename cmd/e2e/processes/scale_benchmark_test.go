@@ -38,15 +38,12 @@ func BenchmarkScale(b *testing.B) {
 	needRoom(b, uint64(*scalePlayers)*uint64(*scaleDays))
 	for _, setup := range ledgertest.Setups[:2] {
 		b.Run(setup.String(), func(b *testing.B) {
-			log, views := setup.Prepare(b).URLs(b)
-			r := &grown{b: b, shell: newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views), database: views}
-			r.start()
-			tenth := *scaleDays / 10
-			first := r.play("first-tenth", tenth, "--rules", *benchRules)
-			r.play("middle", *scaleDays-2*tenth)
-			last := r.play("last-tenth", tenth)
+			stores, tenth := setup.Prepare(b), *scaleDays/10
+			r := newGrown(b, stores)
+			report(b, "growing", r.play(*scaleDays-tenth-1))
+			r.playBeside(newGrown(b, stores), tenth)
 			report(b, "whole", figures{
-				"accounts": r.accounts, "commits": r.position(), "last-x-first": last / first,
+				"accounts": r.accounts, "commits": r.position(), "peak-MiB": r.peakMiB(),
 				"commands/visit": r.commands / r.visits, "reads/visit": r.reads / r.visits,
 			})
 			r.measureRestarts()
@@ -86,6 +83,15 @@ type grown struct {
 	accounts, visits, commands, reads float64
 }
 
+// newGrown returns a ledger after its first day, on which every player is new.
+func newGrown(b *testing.B, stores ledgertest.Stores) *grown {
+	log, views := stores.URLs(b)
+	r := &grown{b: b, shell: newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views), database: views}
+	r.start()
+	r.play(1, "--rules", *benchRules)
+	return r
+}
+
 // start returns the seconds until the server has answered a command and a read.
 func (r *grown) start() float64 {
 	began := time.Now()
@@ -100,8 +106,8 @@ func (r *grown) start() float64 {
 	return time.Since(began).Seconds()
 }
 
-// play reports some more days under a name, and returns their commands a second.
-func (r *grown) play(name string, days int, args ...string) float64 {
+// play returns the figures of some more days.
+func (r *grown) play(days int, args ...string) figures {
 	result := r.bench(append(args, "play", "--players", strconv.Itoa(*scalePlayers), "--days", strconv.Itoa(days), "--duration", "24h")...)[0]
 	r.accounts += float64(result.Played.NewPlayers)
 	r.visits += float64(result.Played.Visits)
@@ -110,9 +116,21 @@ func (r *grown) play(name string, days int, args ...string) float64 {
 	all := figuresOf(result)
 	all["visits/s"] = float64(result.Played.Visits) / result.Seconds
 	all["refused"] = float64(result.Played.Refused)
-	all["peak-MiB"] = r.peakMiB()
-	report(r.b, name, all)
-	return result.PerSecond
+	return all
+}
+
+// playBeside takes turns with a young ledger, a day at a time, so that the machine's drift is not taken for the cost of history.
+func (r *grown) playBeside(young *grown, days int) {
+	defer young.server.kill()
+	measured := rounds{}
+	for range days {
+		early, late := young.play(1), r.play(1)
+		late["x-young"] = late["per-second"] / early["per-second"]
+		measured.add("young", early)
+		measured.add("old", late)
+	}
+	report(r.b, "young", measured.at("young", days/2))
+	report(r.b, "old", measured.at("old", days/2))
 }
 
 func (r *grown) position() float64 {

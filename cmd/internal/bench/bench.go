@@ -120,7 +120,7 @@ func Run(ctx context.Context, options Options, names []string, report func(Resul
 		return fmt.Errorf("--days is for the work %s alone", playWork)
 	}
 	b := &Bench{Options: options}
-	if err := b.open(ctx); err != nil {
+	if err := b.open(ctx, slices.Contains(names, playWork)); err != nil {
 		return err
 	}
 	defer func() { err = cmp.Or(err, b.root.RevokeKey(context.WithoutCancel(ctx), b.key.ID)) }()

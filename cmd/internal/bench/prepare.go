@@ -30,14 +30,18 @@ const (
 
 func playerID(n int) string { return "p" + strconv.Itoa(n) }
 
-// open creates the realm unless it is there, and a key for the run.
-func (b *Bench) open(ctx context.Context) (err error) {
+// open creates the realm unless it is there, and a key for the run. A realm cannot be
+// deleted, so it makes none for a run that needs a test clock on a real ledger.
+func (b *Bench) open(ctx context.Context, needsTestClock bool) (err error) {
 	if b.root, err = client.New(b.Ledger); err != nil {
 		return fmt.Errorf("--url: %w", err)
 	}
 	realms, err := b.root.Realms(ctx)
 	if err != nil {
 		return err
+	}
+	if needsTestClock && slices.ContainsFunc(realms, func(r client.Realm) bool { return !r.Test }) {
+		return fmt.Errorf("%s needs the clock of serve --test-clock, and this ledger has none", playWork)
 	}
 	var realm client.Realm
 	switch i := slices.IndexFunc(realms, func(r client.Realm) bool { return r.Realm == b.Ledger.Realm }); {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -78,6 +80,9 @@ func readBody(in io.Reader, args []string) (json.RawMessage, error) {
 	}
 	if len(body) > maxBodyBytes {
 		return nil, fmt.Errorf("the body has more than %d bytes", maxBodyBytes)
+	}
+	if len(bytes.TrimSpace(body)) == 0 {
+		return nil, errors.New(`the body is empty; give it after the command, like '{"player": "alice"}', or on standard input`)
 	}
 	if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
 		return nil, fmt.Errorf(`the body is not JSON (%w); write it in single quotes, like '{"player": "alice"}'`, err)
