@@ -138,7 +138,7 @@ func (h *history) checkTime(p *process, after commit.Mark, last commit.Record) {
 	if waited > 0 {
 		t.began = 0
 	}
-	if p.readEnded.Equal(time.Now()) {
+	if time.Since(p.readEnded) < time.Microsecond {
 		// The read may have come between the commit and its append, and hours may have passed in it.
 		t.began = 0
 	} else if offset+waited < low-clockSlack || offset > high+clockSlack {

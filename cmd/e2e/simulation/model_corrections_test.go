@@ -7,6 +7,7 @@ import (
 	"starledger/aggregates/duel"
 	"starledger/aggregates/exchange"
 	"starledger/aggregates/kernel/commit"
+	"starledger/aggregates/limits"
 	"starledger/aggregates/reprice"
 	"starledger/aggregates/reward"
 	"starledger/aggregates/ruleset"
@@ -22,10 +23,10 @@ func (m *model) correct(events []commit.Event) {
 			m.reprice(m.account(string(e.Player)), e.Rewards)
 		case *exchange.Recounted:
 			if e.Limit != nil {
-				m.quotas[quotaKey{"exchange", e.Exchange, string(e.Player)}].used = e.Limit.Used
+				m.recount(quotaKey{"exchange", e.Exchange, string(e.Player)}, *e.Limit)
 			}
 			for subject, tally := range e.Budget {
-				m.quotas[quotaKey{"budget", e.Exchange, subject}].used = tally.Used
+				m.recount(quotaKey{"budget", e.Exchange, subject}, tally)
 			}
 		case *duel.Repriced:
 			m.in(e.Duel, func(t *thing) { t.repriced = e })
@@ -38,6 +39,14 @@ func (m *model) correct(events []commit.Event) {
 			m.require(maps.Equal(a.debts, e.Debts), "%s should still owe %v, not %v", e.Player, a.debts, e.Debts)
 		}
 	}
+}
+
+// recount may meet no quota, since a merge leaves those of past periods behind.
+func (m *model) recount(key quotaKey, tally limits.Tally) {
+	if m.quotas[key] == nil {
+		m.quotas[key] = &quota{since: tally.Since}
+	}
+	m.quotas[key].used = tally.Used
 }
 
 func (m *model) reprice(a *account, changes []reward.Change) {

@@ -22,7 +22,7 @@ func endSession(startedBy string) func(*model, step) {
 
 func (m *model) closeArena(s step) {
 	for _, t := range m.open {
-		t.doomed = t.arena == s.text("arena") && !s.body.Get("enabled").Bool()
+		t.doomed = t.doomed || t.arena == s.text("arena") && !s.body.Get("enabled").Bool()
 	}
 }
 
