@@ -85,8 +85,8 @@ type grown struct {
 
 // newGrown returns a ledger after its first day, on which every player is new.
 func newGrown(b *testing.B, stores ledgertest.Stores) *grown {
-	log, views := stores.URLs(b)
-	r := &grown{b: b, shell: newShell(b).with("STARLEDGER_LOG="+log, "STARLEDGER_VIEWS="+views), database: views}
+	s, views := onNewStores(b, stores)
+	r := &grown{b: b, shell: s, database: views}
 	r.start()
 	r.play(1, "--rules", *benchRules)
 	return r
