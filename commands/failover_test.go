@@ -24,6 +24,8 @@ type network struct {
 	shared string
 	peers  sync.Map // address to *peer
 	cut    atomic.Bool
+	// silent makes each call wait for as long as its caller does, as one to a frozen node would.
+	silent atomic.Bool
 }
 
 // peer is a node with its cluster, and views that are always well.
@@ -65,7 +67,11 @@ func (n *network) join(address string) *peer {
 	return p
 }
 
-func (n *network) reach(address string) (*peer, error) {
+func (n *network) reach(ctx context.Context, address string) (*peer, error) {
+	if n.silent.Load() {
+		<-ctx.Done()
+		return nil, cluster.ErrUnreachable
+	}
 	p, found := n.peers.Load(address)
 	if !found || n.cut.Load() {
 		return nil, cluster.ErrUnreachable
@@ -73,8 +79,8 @@ func (n *network) reach(address string) (*peer, error) {
 	return p.(*peer), nil
 }
 
-func (n *network) Probe(_ context.Context, address string) (cluster.Health, error) {
-	p, err := n.reach(address)
+func (n *network) Probe(ctx context.Context, address string) (cluster.Health, error) {
+	p, err := n.reach(ctx, address)
 	if err != nil {
 		return cluster.Health{}, err
 	}
@@ -85,7 +91,7 @@ func (n *network) Probe(_ context.Context, address string) (cluster.Health, erro
 func (n *network) CheckRootKey(context.Context, string) error { return nil }
 
 func (n *network) AskForRealm(ctx context.Context, address, _ string, to realm.WriterElected) error {
-	p, err := n.reach(address)
+	p, err := n.reach(ctx, address)
 	if err != nil {
 		return err
 	}
@@ -102,7 +108,7 @@ func (p *peer) post(key string) error {
 	}
 	work := at(p)
 	work.There = func(ctx context.Context, address string) error {
-		writer, err := p.net.reach(address)
+		writer, err := p.net.reach(ctx, address)
 		if err != nil {
 			return err
 		}
@@ -154,6 +160,21 @@ func TestNodesThatCannotReachEachOtherBackOffAndSayWhy(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestACommandTakesARealmBackFromAWriterThatFrozeAtOnce(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T) {
+		net := newNetwork(t)
+		a, b := net.join("http://a"), net.join("http://b")
+		time.Sleep(time.Second)
+		net.silent.Store(true)
+		must(0, b.TakeOver(t.Context(), a.node.Self()))
+		must(a.Sync(t.Context()))
+		began := time.Now()
+		if err := a.post("k"); err != nil || !a.Writing() || time.Since(began) > 5*time.Second {
+			t.Errorf("after %s the command gives %v; its node writes: %t", time.Since(began), err, a.Writing())
+		}
+	})
 }
 
 func TestAHealthyNodeTakesOverFromOneWhoseDiskFails(t *testing.T) {

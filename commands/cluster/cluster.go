@@ -78,6 +78,8 @@ type member struct {
 	*commands.Realm
 	commands, reads failures
 	watch           writerWatch
+	// forwarded counts the commands that wait for the writer's answer.
+	forwarded atomic.Int64
 }
 
 // New returns the cluster of a node.

@@ -81,7 +81,9 @@ func (c *Cluster) check(ctx context.Context, w *writer) {
 	defer takeOvers.Wait()
 	if err != nil {
 		for _, m := range w.realms {
-			takeOvers.Go(func() { c.writerIsUnreachable(ctx, m, w.WriterElected, err, false) })
+			// A writer that is frozen takes a command, and neither answers nor refuses it.
+			waiting := m.forwarded.Load() > 0
+			takeOvers.Go(func() { c.writerIsUnreachable(ctx, m, w.WriterElected, err, waiting) })
 		}
 		return
 	}

@@ -59,6 +59,8 @@ func (c *Cluster) forward(ctx context.Context, m *member, elsewhere *commands.No
 	writer := elsewhere.Writer
 	err := ErrUnreachable
 	if writer.Address != c.self.Address {
+		m.forwarded.Add(1)
+		defer m.forwarded.Add(-1)
 		err = work.There(attempt, writer.Address)
 	}
 	// A node that is not the writer may be another process at the writer's address.

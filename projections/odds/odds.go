@@ -2,9 +2,8 @@
 package odds
 
 import (
-	"maps"
-
 	"errors"
+	"maps"
 
 	"starledger/aggregates/duel"
 	"starledger/aggregates/kernel/calendar"
