@@ -97,7 +97,7 @@ func (w *writerWatch) missed(r *commands.Realm, writer realm.WriterElected, caus
 	}
 	if w.unreachable == nil {
 		w.unreachable = fmt.Errorf("the writer of realm %s reaches the log, but this node cannot reach it at %s; "+
-			"check its --advertise and the network between the nodes: %w", r.ID(), writer.Address, cause)
+			"unless it is paused, check its --advertise and the network between the nodes: %w", r.ID(), writer.Address, cause)
 		conflict = w.unreachable
 	}
 	hold := w.hold()

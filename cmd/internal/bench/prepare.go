@@ -95,7 +95,9 @@ func (b *Bench) once(ctx context.Context, task string, players int, batch func(c
 	batches, batchCtx := errgroup.WithContext(ctx)
 	batches.SetLimit(batchesAtOnce)
 	for first := 0; first < players && batchCtx.Err() == nil; first += playersPerBatch {
-		b.Progress("%s: %d of %d players", task, first, players)
+		if first > 0 {
+			b.Progress("%s: %d of %d players so far", task, first, players)
+		}
 		batches.Go(func() error { return batch(batchCtx, first, min(first+playersPerBatch, players)) })
 	}
 	if err := batches.Wait(); err != nil {

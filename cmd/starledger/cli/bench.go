@@ -28,7 +28,8 @@ func newBenchCommand() *cobra.Command {
 		Short: "Measure a running ledger",
 		Long: "Measure a running ledger, with its root key.\n\n" +
 			"It makes the realm \"bench\" and fills it with players. A realm cannot be deleted, so use a\n" +
-			"ledger that you will throw away. Without names, it runs all of these works:\n" + works.String(),
+			"ledger that you will throw away. Another --realm must start with \"bench-\".\n\n" +
+			"Without names, it runs each of these works that the rule set and the clock allow:\n" + works.String(),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&rules, "rules", "", "the `folder` of the new realm's rule set (default: the sample game)")
