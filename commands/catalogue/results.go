@@ -79,7 +79,7 @@ func (c *Command) ResultOf(
 // withInventories puts the inventories in the place of a stored result's references.
 func withInventories(ctx context.Context, stored jsontext.Value, history History) (jsontext.Value, error) {
 	list := inventoriesOf(stored)
-	if !list.Exists() || !list.Get("0.stored_in").Exists() {
+	if !list.Get("0.stored_in").Exists() {
 		return stored, nil
 	}
 	var references []inventoryReference

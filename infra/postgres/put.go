@@ -17,8 +17,7 @@ import (
 // takes long enough to pass for a stall.
 const rowsPerPut = 4096
 
-// minCopyRows is where COPY, which is planned each time,
-// overtakes an insert from arrays.
+// minCopyRows is where COPY, which is planned each time, overtakes an insert from arrays.
 const minCopyRows = 64
 
 func (tx *transaction) Put(ctx context.Context, table *projections.Table, values []any) error {

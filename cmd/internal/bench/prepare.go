@@ -31,8 +31,8 @@ const (
 func playerID(n int) string { return "p" + strconv.Itoa(n) }
 
 // open creates the realm unless it is there, and a key for the run. A realm cannot be
-// deleted, so it makes none for a run that needs a test clock on a real ledger.
-func (b *Bench) open(ctx context.Context, needsTestClock bool) (err error) {
+// deleted, so it makes none for a run that plays on a ledger without a test clock.
+func (b *Bench) open(ctx context.Context, plays bool) (err error) {
 	if b.root, err = client.New(b.Ledger); err != nil {
 		return fmt.Errorf("--url: %w", err)
 	}
@@ -40,7 +40,7 @@ func (b *Bench) open(ctx context.Context, needsTestClock bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if needsTestClock && slices.ContainsFunc(realms, func(r client.Realm) bool { return !r.Test }) {
+	if plays && slices.ContainsFunc(realms, func(r client.Realm) bool { return !r.Test }) {
 		return fmt.Errorf("%s needs the clock of serve --test-clock, and this ledger has none", playWork)
 	}
 	var realm client.Realm
